@@ -16,6 +16,7 @@ from chatsieve.desk.strikes import Strikes
 from chatsieve.events import SCHEMA, encode, now_ms
 from chatsieve.settings import Settings
 from chatsieve.stream.logs import log
+from chatsieve.stream.notes import as_headers, origin_of
 
 _CHECKPOINT_SECONDS = 1
 _EXPIRY_SECONDS = 60
@@ -63,20 +64,20 @@ class Agents:
 
         def is_applied() -> bool:
             case = self.ledger.cases.get(review.decision_id)
-            return not case or bool(case.ruling and case.ruling.origin == _origin(sent))
+            return not case or bool(case.ruling and case.ruling.origin == origin_of(sent))
 
         try:
             async with asyncio.timeout(_APPLY_SECONDS), self._reviewed:
                 await self._reviewed.wait_for(is_applied)
         except TimeoutError:
-            log.warning("a review is saved, but not yet applied", origin=_origin(sent))
+            log.warning("a review is saved, but not yet applied", origin=origin_of(sent))
 
     async def _escalate(self, message: Message) -> None:
         await self.ledger.escalate(read_escalation(message.value, self._room), now_ms())
 
     async def _review(self, message: Message) -> None:
         ruled_at = round(message.timestamp * 1000) if message.timestamp else now_ms()
-        ruling = read_review(message.value, self._room, _origin(message), ruled_at)
+        ruling = read_review(message.value, self._room, origin_of(message), ruled_at)
         await self.ledger.review(ruling, now_ms())
         if (case := self.ledger.cases.get(ruling.decision_id)) and not case.decision:
             log.warning("a review is archived, and waits for its decision", origin=ruling.origin)
@@ -96,15 +97,14 @@ class Agents:
         )
 
     async def _dead_letter(self, message: Message, cause: str, detail: str) -> None:
-        log.warning("dead letter", cause=cause, origin=_origin(message))
-        notes = {"schema": SCHEMA, "cause": cause, "detail": detail, "origin": _origin(message)}
+        log.warning("dead letter", cause=cause, origin=origin_of(message))
+        notes = {"schema": SCHEMA, "cause": cause, "detail": detail, "origin": origin_of(message)}
         key, value, room = message.key, message.value, 3 * self._room
         if len(key or b"") + len(value or b"") > room:
             notes["truncated"] = len(value or b"")
             key, value = None, value and value[:room]
-        headers = [(f"chatsieve.{name}", str(note).encode()) for name, note in notes.items()]
         topic = self._settings.topic(self._settings.dead_letters_topic)
-        await self._producer.send_and_wait(topic, value or b"", key, headers=headers)
+        await self._producer.send_and_wait(topic, value or b"", key, headers=as_headers(notes))
 
     def _consume(self, name: str, handle: Callable[[Message], Awaitable[None]], cause: str) -> None:
         async def agent(stream: Any) -> None:
@@ -132,7 +132,3 @@ class Agents:
                 self._fail(error)
 
         self._app.timer(seconds, traced=False)(timer)
-
-
-def _origin(record: Any) -> str:
-    return f"{record.topic}:{record.partition}:{record.offset}"

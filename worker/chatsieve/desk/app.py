@@ -8,11 +8,12 @@ from faust.auth import OAuthCredentials
 
 from chatsieve.desk.durable import OneActiveDesk
 from chatsieve.stream.connection import Kafka
+from chatsieve.stream.process import DisklessApp
 
 _NEVER = 1e9  # seconds
 
 
-class App(faust.App):
+class App(DisklessApp):
     def __init__(self, kafka: Kafka, loop: asyncio.AbstractEventLoop) -> None:
         settings = kafka.settings
         timeout = settings.kafka_session_timeout
@@ -34,9 +35,6 @@ class App(faust.App):
             topic_disable_leader=True,
             web_enabled=False,
         )
-
-    async def on_first_start(self) -> None:
-        """The tables live in memory and in Kafka, so no data folder is made."""
 
 
 def _credentials(kafka: Kafka) -> Any:

@@ -5,7 +5,6 @@ import logging
 from contextlib import AsyncExitStack, suppress
 from typing import Any
 
-import faust
 from aiohttp import web
 from aiokafka.errors import KafkaConnectionError, KafkaError
 
@@ -19,6 +18,7 @@ from chatsieve.rules.live import LiveRules
 from chatsieve.settings import TYPES, Settings
 from chatsieve.stream.connection import Kafka
 from chatsieve.stream.logs import log
+from chatsieve.stream.process import MainService
 from chatsieve.stream.topics import ensure_topics
 from chatsieve.stream.web import listening
 
@@ -26,13 +26,12 @@ _RETRY_SECONDS = 2
 _DRAIN_SECONDS = 5
 
 
-class Desk(faust.Service):
+class Desk(MainService):
     """Starts before the app, and holds it back until Kafka answers and the topics exist."""
 
     def __init__(self, settings: Settings, kafka: Kafka, app: App, **options: Any) -> None:
         super().__init__(**options)
         self.settings = settings
-        self.failure: Exception | None = None
         self._kafka, self._app = kafka, app
         self._cleanup = AsyncExitStack()
         self.rules = LiveRules(kafka, settings.moderator())
@@ -45,8 +44,7 @@ class Desk(faust.Service):
         try:
             await self._prepare()
         except ChatsieveError as error:
-            # Not left to Faust, which would bury a one-line settings error in tracebacks.
-            self._fail(error)
+            self.fail(error)
             await self._stopping
 
     async def _prepare(self) -> None:
@@ -55,7 +53,7 @@ class Desk(faust.Service):
         cleanup.push_async_callback(self._briefly, self._producer.stop)
         cleanup.push_async_callback(self._briefly, self.rules.close)
         self.editor = Editor(self.rules, self._producer)
-        self.agents = Agents(self._app, settings, self._producer, self._fail)
+        self.agents = Agents(self._app, settings, self._producer, self.fail)
         self._app.on_before_shutdown.connect(self._save, weak=False)
         self._app.on_rebalance_complete.connect(self._announce, weak=False)
 
@@ -94,29 +92,15 @@ class Desk(faust.Service):
         with suppress(KafkaError, TimeoutError):
             await asyncio.wait_for(step(), _DRAIN_SECONDS)
 
-    def _fail(self, error: Exception) -> None:
-        if self.failure is None:
-            self.failure = error
-            process: Any = self.beacon.root
-            self._stopping = asyncio.create_task(process.data.stop())
-
 
 def run(settings: Settings) -> None:
-    """Serves until SIGTERM or SIGINT, and raises what stopped it otherwise."""
     # Faust's warnings quote records. It logs for our subclasses under their modules' names.
     for name in ("faust", "mode", __package__):
         logging.getLogger(name).setLevel(logging.ERROR)
     asyncio.set_event_loop(loop := asyncio.new_event_loop())
     kafka = Kafka(settings)
     app = App(kafka, loop)
-    desk = Desk(settings, kafka, app, loop=loop)
-    process = faust.Worker(app, desk, loop=loop, quiet=True, override_logging=False)
-    process.spinner = None  # it writes terminal codes, even into a pipe
     try:
-        process.execute_from_commandline()
-    finally:
-        if isinstance(desk.failure, KafkaError):
-            problem = f"the desk stopped, and will resume where it was: {desk.failure!r}"
-            raise ChatsieveError(problem)
-        if desk.failure:
-            raise desk.failure
+        Desk(settings, kafka, app, loop=loop).serve(app)
+    except KafkaError as error:
+        raise ChatsieveError(f"the desk stopped, and will resume where it was: {error!r}") from None

@@ -22,11 +22,11 @@ from chatsieve.events import (
 from chatsieve.results import Result
 from chatsieve.stream import metrics
 from chatsieve.stream.layout import Layout
-from chatsieve.stream.outbox import Headers, Outbox, Route, headers_size
+from chatsieve.stream.notes import HEADER_PREFIX, as_headers, origin_of
+from chatsieve.stream.outbox import Outbox, Route, headers_size
 
 _TOO_LARGE = Invalid("decision_too_large", "the decision is larger than its topic accepts")
 _FAILED = Invalid("internal_error", "moderation failed: see the log")
-_HEADER_PREFIX = "chatsieve."
 
 
 class Replies:
@@ -88,7 +88,7 @@ class Replies:
 
     def _refuse(self, record: ConsumerRecord, source: str, event: Event, cause: Cause) -> None:
         """Answers with `escalate` and no text, in a form that always fits."""
-        name, now = _origin(record), self._now
+        name, now = origin_of(record), self._now
         event_at = record.timestamp or now
         made = decision(event, refusal(cause), name, source, event_at, now, self._version)
         topic = self._reply_topic(event, made)
@@ -127,25 +127,17 @@ class Replies:
             "schema": SCHEMA,
             "cause": invalid.cause,
             "detail": invalid.detail[:200],
-            "origin": _origin(record),
+            "origin": origin_of(record),
         }
-        theirs = [header for header in record.headers if not header[0].startswith(_HEADER_PREFIX)]
-        if self.outbox.add(topic, record.partition, key, value, [*theirs, *_headers(notes)]):
+        theirs = [header for header in record.headers if not header[0].startswith(HEADER_PREFIX)]
+        if self.outbox.add(topic, record.partition, key, value, [*theirs, *as_headers(notes)]):
             return
-        ours = _headers({**notes, "truncated": len(value or b"")})
+        ours = as_headers({**notes, "truncated": len(value or b"")})
         room = self.outbox.routes[topic].room - headers_size(ours)
         if (envelope := len(key or b"") + headers_size(theirs)) > room // 2:
             key, theirs, envelope = None, [], 0
         cut = value and value[: room - envelope]
         self.outbox.add(topic, record.partition, key, cut, [*theirs, *ours])
-
-
-def _origin(record: ConsumerRecord) -> str:
-    return f"{record.topic}:{record.partition}:{record.offset}"
-
-
-def _headers(notes: Mapping[str, object]) -> Headers:
-    return [(_HEADER_PREFIX + name, str(note).encode()) for name, note in notes.items()]
 
 
 def _ever_smaller(made: Decision) -> Iterator[Decision]:

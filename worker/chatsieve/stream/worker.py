@@ -16,13 +16,14 @@ from chatsieve.moderator import Moderator
 from chatsieve.rules.live import LiveRules
 from chatsieve.settings import Settings
 from chatsieve.stream import metrics
-from chatsieve.stream.cache import open_cache
+from chatsieve.stream.cache import open_redis
 from chatsieve.stream.connection import Kafka
 from chatsieve.stream.fetch import Fetched
 from chatsieve.stream.layout import Layout
 from chatsieve.stream.logs import log
 from chatsieve.stream.outbox import BatchTooLargeError, Route
 from chatsieve.stream.pipeline import Pipeline
+from chatsieve.stream.process import DisklessApp, MainService
 from chatsieve.stream.replies import Replies
 from chatsieve.stream.session import Session
 from chatsieve.stream.topics import ensure_topics
@@ -32,7 +33,7 @@ _FIRST_RETRY_SECONDS = 0.25
 _LAST_RETRY_SECONDS = 5.0
 
 
-class Worker(faust.Service):
+class Worker(MainService):
     """Waits out any Kafka trouble, unready, and ends only on a bad setting or a bug."""
 
     mundane_level = "debug"
@@ -46,7 +47,6 @@ class Worker(faust.Service):
         self.rules = LiveRules(self.kafka, settings.moderator())
         self.serving = False  # from the first time that the worker is ready
         self.problem: str | None = "starting"  # why /readyz fails
-        self.failure: Exception | None = None
         self._retry_seconds = _FIRST_RETRY_SECONDS
 
     @property
@@ -77,17 +77,14 @@ class Worker(faust.Service):
             app.add_routes(routes(self))
             async with (
                 listening(app, settings.http_host, settings.http_port),
-                open_cache(settings) as cache,
+                open_redis(settings) as redis,
                 self.rules,
             ):
-                self._pipeline = Pipeline(self.layout, self.reader, cache, settings.max_event_age)
+                self._pipeline = Pipeline(self.layout, self.reader, redis, settings.max_event_age)
                 while not self.should_stop:
                     await self._attempt()
         except Exception as error:
-            # Not Faust's `crash`, which would bury a one-line settings error in tracebacks.
-            self.failure = error
-            assert self.beacon.root
-            self._stopping = asyncio.create_task(self.beacon.root.data.stop())
+            self.fail(error)
 
     async def _attempt(self) -> None:
         try:
@@ -123,7 +120,7 @@ class Worker(faust.Service):
             self.serving, self._retry_seconds = True, _FIRST_RETRY_SECONDS
 
 
-class _App(faust.App):
+class _App(DisklessApp):
     """Lends the service Faust's lifecycle. Its agents would cost 90 times as much an event."""
 
     mundane_level = "debug"
@@ -132,12 +129,8 @@ class _App(faust.App):
         enable_kafka = False
         enable_web = False
 
-    async def on_first_start(self) -> None:
-        """The worker keeps no state, so it needs no data folder."""
-
 
 def run(settings: Settings, loop: asyncio.AbstractEventLoop) -> None:
-    """Serves until SIGTERM or SIGINT, and raises what stopped it otherwise."""
     asyncio.set_event_loop(loop)
     worker = Worker(settings, loop=loop)
     app = _App(settings.group, web_enabled=False, loop=loop)
@@ -146,10 +139,4 @@ def run(settings: Settings, loop: asyncio.AbstractEventLoop) -> None:
     gc.set_threshold(50_000)
     # While a thread builds new rules, each socket or numpy call waits this long to get back in.
     sys.setswitchinterval(0.0001)
-    process = faust.Worker(app, worker, loop=loop, quiet=True, override_logging=False)
-    process.spinner = None  # it writes terminal codes, even into a pipe
-    try:
-        process.execute_from_commandline()
-    finally:
-        if worker.failure:
-            raise worker.failure
+    worker.serve(app)
