@@ -8,12 +8,12 @@ from benchmarks.speed.measuring import Cost, Table, in_turn, micros
 
 from chatsieve import Moderator
 from chatsieve.settings import load_settings
-from chatsieve.stream.cache import open_cache
+from chatsieve.stream.cache import answer, open_redis
 from chatsieve.stream.logs import configure_logs
 
 
 def redis(bench):
-    texts, moderator = bench.workloads, Moderator()
+    texts, moderator = bench.workloads, Moderator(cache_entries=0)
     chat = list(dict.fromkeys(texts.chat(50_000)))
     cases = {
         "Chat, 1 at a time": (chat[:5000], 1),
@@ -29,8 +29,8 @@ def redis(bench):
         )
     )
     for name, (lines, size) in cases.items():
-        batches = (moderator.scan(lines[at : at + size]) for at in range(0, len(lines), size))
-        ask = partial(_cost, moderator, [scan for scan in batches if scan.flagged])
+        batches = [lines[at : at + size] for at in range(0, len(lines), size)]
+        ask = partial(_cost, moderator, batches)
 
         def missing(ask=ask):
             bench.redis.client().flushall()
@@ -49,17 +49,18 @@ def redis(bench):
     return table
 
 
-def _cost(moderator, scans, url):
-    """For each flagged message, through a new in-process cache. The last writes are counted."""
-    count = sum(len(scan.flagged) for scan in scans)
+def _cost(moderator, batches, url):
+    """For each flagged message. The last writes are counted."""
+    asked = [*filter(None, (moderator.scan(batch).unanswered() for batch in batches))]
+    count = sum(map(len, asked))
 
     async def ask():
         settings = load_settings({"redis_url": url, "log_level": "error"}, environ={})
         configure_logs(settings)
-        async with open_cache(settings) as cache:
+        async with open_redis(settings) as redis:
             cpu, wall = time.process_time(), time.perf_counter()
-            for scan in scans:
-                await cache.verdicts(moderator.cache_keys(scan), partial(moderator.infer, scan))
+            for questions in asked:
+                await answer(moderator, questions, redis)
         return Cost((time.process_time() - cpu) / count, (time.perf_counter() - wall) / count)
 
     return uvloop.run(ask())

@@ -29,10 +29,9 @@ def asked(monkeypatch):
     return texts
 
 
-def afresh(moderator, texts):
-    """Past the verdicts that `moderate` remembers."""
-    scan = moderator.scan(texts)
-    return moderator.decide(scan, moderator.infer(scan))
+@pytest.fixture(scope="module")
+def forgetful():
+    return Moderator(cache_entries=0)
 
 
 def test_a_repeat_is_answered_once(asked):
@@ -40,6 +39,28 @@ def test_a_repeat_is_answered_once(asked):
     first, second = moderator.moderate(["아 시발"] * 2)
     assert [first] == [second] == moderator.moderate(["아 시발"])
     assert asked == ["아 시발"]
+
+
+def test_a_repeat_follows_its_own_policy_and_shares_nothing(moderator):
+    masked, spared = moderator.moderate(["아 시발 렉 걸렸다"] * 2, ["default", "relaxed"])
+    assert (masked.action, spared.action) == ("mask", "allow")
+    masked.spans[0].end = 0
+    assert moderator.moderate(["안녕", "아 시발 렉 걸렸다"])[1].spans[0].end == 4
+
+
+@pytest.mark.parametrize("filler", [["시발 1", "시발 2", "시발 3"], ["시발 " + "가나" * 200]])
+def test_what_is_remembered_is_bounded_in_count_and_in_length(asked, filler):
+    moderator = Moderator(cache_entries=3)
+    for texts in (["아 시발"], filler, ["아 시발"]):
+        moderator.moderate(texts)
+    assert asked == ["아 시발", *filler, "아 시발"]
+
+
+def test_score_all_leaves_no_trace_on_other_policies():
+    moderator = Moderator(policies={"all": Policy(score_all=True)})
+    for names in (["all", "default"], ["default", "default"], ["default", "all"]):
+        results = moderator.moderate(["파티 구해요"] * 2, names)
+        assert [it.score is not None for it in results] == [name == "all" for name in names]
 
 
 def test_the_cnn_sees_only_flagged_messages(asked):
@@ -90,14 +111,14 @@ def test_masks_land_on_the_spans_and_nowhere_else(moderator, text):
 
 @seeded
 @given(st.lists(chat, max_size=8))
-def test_a_result_does_not_depend_on_its_batch(moderator, texts):
-    assert moderator.moderate(texts) == [afresh(moderator, [text])[0] for text in texts]
+def test_a_result_does_not_depend_on_its_batch(moderator, forgetful, texts):
+    assert moderator.moderate(texts) == [forgetful.moderate([text])[0] for text in texts]
 
 
-def test_nor_on_a_large_batch_or_on_other_threads(moderator):
+def test_nor_on_a_large_batch_or_on_other_threads(moderator, forgetful):
     lines = ordinary_lines()[::8]
     with ThreadPoolExecutor(4) as threads:
-        alone = list(threads.map(lambda line: afresh(moderator, [line])[0], lines))
+        alone = list(threads.map(lambda line: forgetful.moderate([line])[0], lines))
     assert moderator.moderate(lines) == alone
 
 
@@ -108,7 +129,7 @@ def test_the_whole_of_a_long_text_is_examined(moderator):
 
 def test_a_cache_key_follows_the_models_input_and_not_the_policy(moderator):
     def key(moderator, text, policy="default"):
-        return moderator.cache_keys(moderator.scan([text], policy))
+        return moderator.cache_key(*moderator.scan([text], policy).questions)
 
     changed = moderator.with_rules([Entry("가능", "contextual", "custom")], [])
     text = "처음부터 가능해요"

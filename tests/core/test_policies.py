@@ -3,12 +3,14 @@ import pytest
 from chatsieve import Moderator, Policy
 from chatsieve.deciding import decide
 from chatsieve.lexicon import Entry, Hit
+from chatsieve.model.committee import Question
 from chatsieve.policy import SHIPPED_POLICIES, PolicyError
 
 
 def ruled(category="profanity", tier="contextual", percent=90, score=10, policy="default"):
     hit = Hit(0, 1, 3, Entry("나다", tier, category), 0, 0)
-    result = decide("가나다", [hit], bytes([percent]), score, SHIPPED_POLICIES[policy])
+    verdict = round(score * 10).to_bytes(2, "little") + bytes([percent])
+    result = decide("가나다", Question("가나다", 0, [hit], verdict), SHIPPED_POLICIES[policy])
     return result.action, result.text, result.reasons
 
 

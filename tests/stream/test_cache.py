@@ -5,61 +5,60 @@ import asyncio
 import pytest
 from tests.servers import Redis
 
+from chatsieve import Moderator
 from chatsieve.settings import SettingsError, load_settings
-from chatsieve.stream.cache import open_cache
+from chatsieve.stream.cache import answer, open_redis
 from chatsieve.stream.redis_cache import KEY_PREFIX
 
-KEYS = [bytes([n]) * 16 for n in range(40)]
+TEXTS = [f"시발 {'가나' * n}" for n in range(40)]
+FORGETFUL = Moderator(cache_entries=0)
 
 
 def inferred(*batches, **settings):
-    """The keys that a new worker's cache has to ask the model about, for each batch."""
+    """The texts that a new worker has to ask the model about, for each batch."""
 
-    async def ask(cache, keys):
-        asked = []
+    async def ask(redis, texts):
+        asked, infer = [], Moderator.infer
 
-        def infer(positions):
-            asked.extend(keys[position] for position in positions)
-            return [b"verdict" + keys[position] for position in positions]
+        def spy(moderator, questions):
+            asked.extend(question.text for question in questions)
+            infer(moderator, questions)
 
-        assert await cache.verdicts(keys, infer) == [b"verdict" + key for key in keys]
+        scan = FORGETFUL.scan(texts)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(Moderator, "infer", spy)
+            await answer(FORGETFUL, scan.unanswered(), redis)
+        assert FORGETFUL.decide(scan) == FORGETFUL.moderate(texts)
         return asked
 
     async def run():
-        async with open_cache(load_settings({"redis_timeout": 30} | settings, environ={})) as cache:
-            return [await ask(cache, keys) for keys in batches]
+        async with open_redis(load_settings({"redis_timeout": 30} | settings, environ={})) as redis:
+            return [await ask(redis, texts) for texts in batches]
 
     return asyncio.run(run())
 
 
-def test_the_model_sees_each_input_once():
-    assert inferred(KEYS[:2] * 3, KEYS[:3]) == [KEYS[:2], KEYS[2:3]]
-
-
-def test_the_in_process_cache_forgets_the_oldest():
-    assert inferred(KEYS, KEYS[-5:], KEYS[:5], cache_entries=10) == [KEYS, [], KEYS[:5]]
-
-
-def test_a_verdict_in_use_outlives_any_number_of_others():
-    batches = [[KEYS[0], key] for key in KEYS[1:]]
-    assert inferred(*batches, cache_entries=6)[1:] == [[key] for key in KEYS[2:]]
+def test_the_model_sees_only_what_redis_lacks(redis_server):
+    assert inferred(TEXTS[:2] * 3, redis_url=redis_server.url) == [TEXTS[:2]]
+    assert inferred(TEXTS[:3], redis_url=redis_server.url) == [TEXTS[2:3]]
 
 
 def test_a_corrupt_entry_is_a_miss_and_is_mended(redis_server):
-    inferred(KEYS, redis_url=redis_server.url)
-    store, names = redis_server.client(), [KEY_PREFIX + key for key in KEYS]
+    inferred(TEXTS, redis_url=redis_server.url)
+    keys = map(FORGETFUL.cache_key, FORGETFUL.scan(TEXTS).questions)
+    store, names = redis_server.client(), [KEY_PREFIX + key for key in keys]
     store.setrange(names[0], 0, b"X")
     store.set(names[1], b"")
     store.set(names[2], store.get(names[9]))
     store.delete(names[3])
     store.lpush(names[3], "a list")
-    assert inferred(KEYS, redis_url=redis_server.url) == [KEYS[:4]]
-    assert inferred(KEYS, redis_url=redis_server.url) == [[]]
+    assert inferred(TEXTS, redis_url=redis_server.url) == [TEXTS[:4]]
+    assert inferred(TEXTS, redis_url=redis_server.url) == [[]]
 
 
 def test_a_cluster_shares_verdicts_across_its_nodes(redis_cluster):
     settings = {"redis_url": redis_cluster.url, "redis_cluster": True}
-    assert inferred(KEYS, **settings) + inferred(KEYS, **settings) == [KEYS, []]
+    assert inferred(TEXTS, **settings) + inferred(TEXTS, **settings) == [TEXTS, []]
     assert all(node.client().dbsize() for node in redis_cluster.nodes)
 
 
@@ -70,15 +69,15 @@ def test_tls_and_a_password_work_and_wrong_ones_are_only_misses(tmp_path, certif
             "redis_password": "hunter2",
             "redis_ca_file": str(certificates.ca),
         }
-        assert inferred(KEYS, **right) + inferred(KEYS, **right) == [KEYS, []]
-        assert inferred(KEYS, **right | {"redis_password": "hunter3"}) == [KEYS]
-        assert inferred(KEYS, **right | {"redis_ca_file": str(certificates.other_ca)}) == [KEYS]
+        assert inferred(TEXTS, **right) + inferred(TEXTS, **right) == [TEXTS, []]
+        assert inferred(TEXTS, **right | {"redis_password": "hunter3"}) == [TEXTS]
+        assert inferred(TEXTS, **right | {"redis_ca_file": str(certificates.other_ca)}) == [TEXTS]
     assert "hunter" not in "".join(capsys.readouterr())
 
 
 def test_a_redis_that_is_down_at_start_is_only_misses(redis_server):
     redis_server.kill()
-    assert inferred(KEYS, redis_url=redis_server.url) == [KEYS]
+    assert inferred(TEXTS, redis_url=redis_server.url) == [TEXTS]
 
 
 def test_a_malformed_url_is_refused_without_being_shown():

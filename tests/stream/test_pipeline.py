@@ -12,7 +12,6 @@ from tests.stream.helpers import ATTACK, CHAT, CLEAN, DEAD_LETTERS, DECISIONS, E
 from chatsieve import Moderator
 from chatsieve.events import EventReader
 from chatsieve.settings import MIN_RECORD_BYTES, Settings
-from chatsieve.stream.cache import VerdictCache
 from chatsieve.stream.layout import Layout
 from chatsieve.stream.metrics import BatchHistogram
 from chatsieve.stream.outbox import Outbox, Route
@@ -32,7 +31,7 @@ def process(moderator, events, key=None, headers=()):
         ConsumerRecord(CHAT, 0, n, 1, 0, key, json.dumps(event).encode(), None, 0, 0, headers)
         for n, event in enumerate(events)
     ]
-    pipeline = Pipeline(layout, EventReader({}, 10_000), VerdictCache(0), None)
+    pipeline = Pipeline(layout, EventReader({}, 10_000), None, None)
     sent, add = {topic: [] for topic in routes}, Outbox.add
 
     def spy(outbox, topic, origin, key, value, headers=()):

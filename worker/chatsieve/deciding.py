@@ -1,9 +1,9 @@
 """Applies a policy to the model's verdict on one message, and hides what is confirmed."""
 
 from codecs import utf_16_le_encode
-from collections.abc import Sequence
 
 from chatsieve.lexicon import Hit
+from chatsieve.model.committee import Question, percents_of, score_of
 from chatsieve.policy import Policy
 from chatsieve.results import Action, Result, Span
 
@@ -12,14 +12,15 @@ def confidence_of(hit: Hit, percent: int) -> float:
     return 1.0 if hit.certain else percent / 100
 
 
-def decide(text: str, hits: Sequence[Hit], percents: bytes, score: float, policy: Policy) -> Result:
+def decide(text: str, question: Question, policy: Policy) -> Result:
+    percents, score = percents_of(question.verdict), score_of(question.verdict)
     action: Action = "allow"
     reasons: list[str] = []
     spans: list[Span] = []
     covered = 0
-    for place, hit in enumerate(hits):
+    for place, hit in enumerate(question.hits):
         entry = hit.entry
-        if not (entry.hides or entry.is_harm):
+        if not entry.is_ruled_on:
             continue  # it only got the message its score
         confidence = confidence_of(hit, percents[place])
         if confidence < policy.confirm_from:

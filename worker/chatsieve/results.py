@@ -8,8 +8,7 @@ from msgspec import Struct
 Action = Literal["allow", "mask", "escalate"]
 
 
-@dataclass(slots=True)
-class Span:
+class Span(Struct, gc=False):
     """A hidden stretch of the original text, half-open, in code points and in UTF-16 units."""
 
     start: int

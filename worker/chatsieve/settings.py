@@ -138,7 +138,7 @@ class Settings(Struct, frozen=True, kw_only=True):
         from chatsieve.moderator import Moderator
 
         bundles, lexicons = map(Path, self.bundles), map(Path, self.lexicons)
-        return Moderator(bundles=list(bundles), lexicons=list(lexicons), policies=self.policies)
+        return Moderator(bundles, lexicons, self.policies, self.cache_entries)
 
 
 TYPES: dict[str, Any] = dict(Settings.__annotations__)

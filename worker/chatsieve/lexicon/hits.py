@@ -32,18 +32,16 @@ def position(hit: Hit) -> tuple[int, int, int]:
     return hit.message, hit.start, -hit.end
 
 
-def less_english(hits: list[Hit], texts: Sequence[str]) -> list[Hit]:
+def less_english(hits: list[Hit], texts: Sequence[str], respelled: Sequence[str]) -> list[Hit]:
     """Drops a few keys of an English word that type a term, as "sha" in "sharp" types 놈."""
 
     def is_chance(hit: Hit) -> bool:
-        is_inside = texts[hit.message][hit.start - 1 : hit.start].isalpha()
-        return bool(hit.language) and hit.end - hit.start < _FEWEST_KEYS + is_inside
+        text = texts[hit.message]
+        is_inside = text[hit.start - 1 : hit.start].isalpha()
+        is_short = hit.end - hit.start < _FEWEST_KEYS + is_inside
+        return bool(hit.language) and is_short and text[hit.start : hit.end].isascii()
 
-    return [
-        hit
-        for hit in hits
-        if not (texts[hit.message][hit.start : hit.end].isascii() and is_chance(hit))
-    ]
+    return [it for it in hits if texts[it.message] is respelled[it.message] or not is_chance(it)]
 
 
 def less_compounds(hits: list[Hit], texts: Sequence[str]) -> list[Hit]:
@@ -71,7 +69,7 @@ def less_allowed(allowed: list[Hit], hits: list[Hit]) -> list[Hit]:
     """The hits that no allowed stretch fully contains."""
     reach: dict[tuple[int, int], int] = {}
     for each in allowed:
-        for position in range(each.start, each.end):
-            key = each.message, position
+        for place in range(each.start, each.end):
+            key = each.message, place
             reach[key] = max(each.end, reach.get(key, 0))
     return [hit for hit in hits if reach.get((hit.message, hit.start), 0) < hit.end]

@@ -2,10 +2,10 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
 
-from chatsieve.lexicon.entries import TIERS, Entry, normal_form
+from chatsieve.batches import batches
+from chatsieve.lexicon.entries import TIERS, Entry
 from chatsieve.text import Batch
 from chatsieve.text.folding import Folded
 from chatsieve.text.literal import EMOJI, PUNCTUATION
@@ -14,29 +14,18 @@ from chatsieve.text.tables import ALPHABETS, BORDER_LETTER, LANGUAGES, SIGNALS, 
 
 _BORDER, _SPACE = bytes([BORDER_LETTER]), bytes([SPACE_LETTER])
 
-
-class Spelling(NamedTuple):
-    """One way to write an entry."""
-
-    entry: Entry
-    text: str
-    # The accents and doubled letters that a hit must have too, in their places; else empty.
-    exact: bytes
-
-
-class Pattern(NamedTuple):
-    heard: bytes
-    # All that sound like this and play the same role, best first. A hit is for the first it fits.
-    spellings: list[Spelling]
-
-    def needed_accent(self) -> int:
-        """An accent of every spelling, or 0. Most false matches lack it, as 상 does for 썅."""
-        accents = (set(each.exact).difference(self.heard) for each in self.spellings)
-        return min(set.intersection(*accents), default=0)
+# Plain tuples, since the search unpacks them for every match and named ones take twice as long.
+# A spelling is one way to write an entry: its text, one of its accents or 0, and its `exact`
+# letters where it has accents or doubled letters that a hit must have too.
+Spelling = tuple[Entry, str, int, bytes]
+# A pattern is what the search hears, an accent that all its spellings need or 0, and those that
+# sound so and play the same role, best first. A hit is for the first that it fits.
+# Most false matches lack the accent, as 상 does for 썅.
+Pattern = tuple[bytes, int, tuple[Spelling, ...]]
 
 
-def compile_patterns(entries: Sequence[Entry]) -> dict[Script, list[Pattern]]:
-    written = Batch([normal_form(entry.term) for entry in entries])
+def compile_patterns(entries: Sequence[Entry]) -> Iterator[tuple[Script, list[Pattern]]]:
+    written = Batch([entry.key for entry in entries])
     by_script: dict[Script, list[tuple[Entry, str]]] = defaultdict(list)
     for entry, text, respelled, traits in zip(
         entries, written.texts, written.respelled().texts, written.traits.tolist(), strict=True
@@ -47,7 +36,7 @@ def compile_patterns(entries: Sequence[Entry]) -> dict[Script, list[Pattern]]:
         by_script[script] += ((entry, way) for way in sorted(ways))
         if entry.hides and (roman := script.romanise(text)):
             by_script[WORDS].append((entry, roman))
-    return {script: _patterns(script, terms) for script, terms in by_script.items()}
+    return ((script, _patterns(script, terms)) for script, terms in by_script.items())
 
 
 def _script_of(traits: int) -> Script:
@@ -62,22 +51,37 @@ def _script_of(traits: int) -> Script:
 
 def _patterns(script: Script, terms: list[tuple[Entry, str]]) -> list[Pattern]:
     # Repeats collapse only within a word, so "a s s" does not sound like "ass".
-    together = _fold_each(script, [text for _, text in terms])
-    apart = _fold_each(script, [" ".join(text) for _, text in terms])
-    groups: dict[tuple[bytes, bool, bool], list[Spelling]] = defaultdict(list)
+    together = _fold_each(script, (text for _, text in terms))
+    apart = _fold_each(script, (" ".join(text) for _, text in terms))
+    roles: dict[tuple[bool, bool], dict[bytes, list[Spelling]]] = defaultdict(dict)
     for (entry, text), (heard, written), (spaced, _) in zip(terms, together, apart, strict=True):
-        spelling = Spelling(entry, text, b"" if written == heard else written)
-        for pattern in {heard, spaced}:
-            groups[pattern, entry.tier == "allow", entry.is_harm].append(spelling)
-    return [Pattern(heard, sorted(group, key=_rank)) for (heard, *_), group in groups.items()]
+        exact = b"" if written == heard else written
+        spelling = entry, text, min(_accents(exact, heard), default=0), exact
+        for sound in dict.fromkeys((heard, spaced)):
+            roles[entry.tier == "allow", entry.is_harm].setdefault(sound, []).append(spelling)
+    # Emptied as it is read, so that a large lexicon is never held twice.
+    return [_pattern(*groups.popitem()) for groups in roles.values() for _ in range(len(groups))]
+
+
+def _pattern(heard: bytes, spellings: list[Spelling]) -> Pattern:
+    if len(spellings) == 1:
+        return heard, spellings[0][2], tuple(spellings)
+    shared = set.intersection(*(_accents(exact, heard) for *_, exact in spellings))
+    return heard, min(shared, default=0), tuple(sorted(spellings, key=_rank))
+
+
+def _accents(exact: bytes, heard: bytes) -> set[int]:
+    return set(exact).difference(heard)
 
 
 def _rank(spelling: Spelling) -> tuple[int, int]:
-    return TIERS.index(spelling.entry.tier), -len(spelling.exact)
+    entry, _, _, exact = spelling
+    return TIERS.index(entry.tier), -len(exact)
 
 
-def _fold_each(script: Script, texts: list[str]) -> Iterable[tuple[bytes, bytes]]:
-    folded = Folded(Batch(texts), ALPHABETS[script])
-    heard = filter(None, folded.heard.split(_BORDER))
-    written = filter(None, folded.written.replace(_SPACE, b"").split(_BORDER))
-    return zip(heard, written, strict=True)
+def _fold_each(script: Script, texts: Iterable[str]) -> Iterator[tuple[bytes, bytes]]:
+    for batch in batches(texts):
+        folded = Folded(Batch(batch), ALPHABETS[script])
+        heard = filter(None, folded.heard.split(_BORDER))
+        written = filter(None, folded.written.replace(_SPACE, b"").split(_BORDER))
+        yield from zip(heard, written, strict=True)

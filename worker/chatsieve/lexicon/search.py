@@ -3,12 +3,12 @@
 import copy
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Sequence
-from functools import cached_property
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
+from chatsieve.batches import batches
 from chatsieve.lexicon import edges
-from chatsieve.lexicon.entries import Entry, normal_form
+from chatsieve.lexicon.entries import Entry, normal_form, overlaid
 from chatsieve.lexicon.hits import Hit, less_allowed, less_compounds, less_english, position
 from chatsieve.lexicon.patterns import Pattern, compile_patterns
 from chatsieve.text import Batch
@@ -20,27 +20,20 @@ from chatsieve.text.tables import ALPHABETS, COMBINING, LANGUAGES, SIGNALS
 class Lexicon:
     def __init__(self, entries: Iterable[Entry]) -> None:
         self.entries = tuple(dict.fromkeys(entries))
-        patterns = compile_patterns(self.entries)
-        self._searches = [_Search(script, each) for script, each in patterns.items()]
+        self._searches = [_Search(*each) for each in compile_patterns(self.entries)]
 
     def changed(self, added: Collection[Entry], removed: Iterable[str]) -> "Lexicon":
         """Less the removed terms, and with each added entry in place of those for its term.
 
         It shares this lexicon's automata, so a live rule does not stall a large one.
         """
-        terms = map(normal_form, (*removed, *(entry.term for entry in added)))
-        gone = {entry.term for term in terms for entry in self._by_term.get(term, ())}
+        gone = set(map(normal_form, removed))
         changed = Lexicon(added)
-        changed.entries = (*(it for it in self.entries if it.term not in gone), *changed.entries)
+        kept = (entry for entry in self.entries if entry.key not in gone)
+        changed.entries = tuple(overlaid(kept, changed.entries))
+        gone.update(entry.key for entry in added)
         changed._searches += (search.without(gone) for search in self._searches)
         return changed
-
-    @cached_property
-    def _by_term(self) -> dict[str, list[Entry]]:
-        by_term: dict[str, list[Entry]] = {}
-        for entry in self.entries:
-            by_term.setdefault(normal_form(entry.term), []).append(entry)
-        return by_term
 
     def find(self, batch: Batch, respelled: Batch | None = None) -> list[Hit]:
         """Hits by start, longest first, less those that an `allow` term contains.
@@ -54,8 +47,8 @@ class Lexicon:
             source = respelled if search.language else batch
             if source.present & search.signal:
                 search.run(source, hits, allowed)
-        if respelled is not batch:
-            hits = less_english(hits, batch.texts)
+        if hits and respelled is not batch:
+            hits = less_english(hits, batch.texts, respelled.texts)
         if allowed:
             hits = less_allowed(allowed, hits)
         if len(hits) > 1:
@@ -71,20 +64,20 @@ class _Search:
         self.signal = SIGNALS[script]
         self.language = self.signal if script in LANGUAGES else 0
         # A term of two languages is spelled in a third script, which it does not signal.
-        terms = Batch([each.text for pattern in patterns for each in pattern.spellings])
-        for traits in set(terms.traits.tolist()):
-            self.signal |= 0 if traits & self.signal else traits
+        for terms in batches(text for *_, spellings in patterns for _, text, _, _ in spellings):
+            for traits in set(Batch(terms).traits.tolist()):
+                self.signal |= 0 if traits & SIGNALS[script] else traits
         self._gone: set[str] = set()
         self._alphabet = ALPHABETS[script]
-        self._patterns = [(pattern.needed_accent(), pattern.spellings) for pattern in patterns]
+        self._patterns = patterns
         # A DFA is no faster, since at a kilobyte a state it outgrows the processor's cache.
         self._automaton = BytesAhoCorasick(
-            [pattern.heard for pattern in patterns], implementation=Implementation.ContiguousNFA
+            [heard for heard, *_ in patterns], implementation=Implementation.ContiguousNFA
         )
 
-    def without(self, terms: set[str]) -> "_Search":
+    def without(self, keys: set[str]) -> "_Search":
         narrowed = copy.copy(self)
-        narrowed._gone = self._gone | terms
+        narrowed._gone = self._gone | keys
         return narrowed
 
     def run(self, batch: Batch, hits: list[Hit], allowed: list[Hit]) -> None:
@@ -110,9 +103,10 @@ class _Search:
         text, written, starts = batch.joined, folded.written, batch.starts.tolist()
         language, patterns, gone = self.language, self._patterns, self._gone
         for pattern, first, after in matches:
-            accent, spellings = patterns[pattern]
-            left, right = in_written[first - 1] + 1, in_written[after]
-            if accent and accent not in written[left:right]:
+            _, accent, spellings = patterns[pattern]
+            right = in_written[after]
+            letters = written[in_written[first - 1] + 1 : right]
+            if accent and accent not in letters:
                 continue
             last = slots[in_written[after - 1]] >> 2
             if slots[right] >> 2 == last:
@@ -121,24 +115,24 @@ class _Search:
             found = text[start:end]
             if spelled[end] == spelled[last] or text[end] in COMBINING or found[0] in COMBINING:
                 start, end = edges.widen(text, spelled, start, end)
-            place = bisect_right(starts, last) - 1
-            message, offset = messages[place], starts[place]
-            for entry, term, exact in spellings:
-                if gone and entry.term in gone:
+            for entry, term, accent, exact in spellings:
+                if (accent and accent not in letters) or (gone and entry.key in gone):
                     continue
                 form = edges.AS_LISTED
                 if found != term:
-                    if exact and not edges.is_subsequence(exact, written[left:right]):
+                    if exact and not edges.is_subsequence(exact, letters):
                         continue
                     form = edges.form_of(text, start, end, term)
                 if entry.tier == "allow":
-                    if not form or edges.is_to_the_letter(text[start:end], term):
-                        allowed.append(Hit(message, start - offset, end - offset, entry, 0, form))
-                    continue
-                if not language:
+                    if form and not edges.is_to_the_letter(text[start:end], term):
+                        continue
+                elif not language:
                     if not edges.is_whole_word(text, start, end, term):
                         continue
                 elif form >= edges.SPACED and edges.is_accident(text, start, end, entry):
                     break
-                hits.append(Hit(message, start - offset, end - offset, entry, language, form))
+                place = bisect_right(starts, last) - 1
+                offset = starts[place]
+                hit = Hit(messages[place], start - offset, end - offset, entry, language, form)
+                (allowed if entry.tier == "allow" else hits).append(hit)
                 break

@@ -15,11 +15,12 @@ _SIGNALS = {language.name: SIGNALS[language] for language in LANGUAGES}
 
 
 class Question(Struct, gc=False):
-    """All that the models are told about a flagged message."""
+    """All that the models are told about a flagged message, and then their verdict on it."""
 
     text: str  # respelled
     languages: int  # the signal bits of the models that read it
     hits: list[Hit]  # each with the language that rules on it
+    verdict: bytes = b""
 
 
 # A verdict is the score in tenths, as two bytes (low first), then each hit's confidence in %.

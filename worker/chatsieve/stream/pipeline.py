@@ -1,13 +1,12 @@
 """From fetched records to their replies: decode, scan, ask the cache or the model, decide."""
 
-import functools
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from chatsieve.events import Event, EventReader, Invalid, now_ms
 from chatsieve.results import Result
 from chatsieve.stream import metrics
-from chatsieve.stream.cache import VerdictCache
+from chatsieve.stream.cache import answer
 from chatsieve.stream.fetch import Fetched
 from chatsieve.stream.layout import Layout
 from chatsieve.stream.logs import log, without_message
@@ -16,13 +15,14 @@ from chatsieve.stream.replies import Replies
 
 if TYPE_CHECKING:
     from chatsieve.moderator import Moderator
+    from chatsieve.stream.redis_cache import RedisCache
 
 
 class Pipeline:
     def __init__(
-        self, layout: Layout, reader: EventReader, cache: VerdictCache, max_age: float | None
+        self, layout: Layout, reader: EventReader, redis: "RedisCache | None", max_age: float | None
     ) -> None:
-        self._layout, self._read, self._cache = layout, reader.read, cache
+        self._layout, self._read, self._redis = layout, reader.read, redis
         self._max_age_ms = None if max_age is None else round(max_age * 1000)
 
     async def process(
@@ -58,13 +58,13 @@ class Pipeline:
         """None stands for a text that the core fails on, which is found by halving the batch."""
         try:
             scan = moderator.scan(texts, policies)
-            if not scan.flagged:
-                return moderator.decide(scan, [])
-            infer = functools.partial(moderator.infer, scan)
-            verdicts = await self._cache.verdicts(moderator.cache_keys(scan), infer)
-            results = moderator.decide(scan, verdicts)
-            metrics.HITS_CLEARED.inc(moderator.count_cleared(scan, verdicts))
-            metrics.FLAGGED.inc(len(verdicts))
+            if not (flagged := [*filter(None, scan.questions)]):
+                return moderator.decide(scan)
+            await answer(moderator, unanswered := scan.unanswered(), self._redis)
+            results = moderator.decide(scan)
+            metrics.CACHE_LOOKUPS.labels("memory").inc(len(flagged) - len(unanswered))
+            metrics.HITS_CLEARED.inc(moderator.count_cleared(flagged))
+            metrics.FLAGGED.inc(len(flagged))
         except Exception as error:
             if len(texts) < 2:
                 log.error("moderation failed", error=without_message(error))

@@ -23,11 +23,6 @@ def lay_out(texts: Sequence[str]) -> tuple[str, NDArray[np.intp]]:
     return joined, np.frombuffer(encoded, _CODE).astype(np.intp)
 
 
-def starts_in(codes: NDArray[np.intp]) -> NDArray[np.intp]:
-    """Where each message starts. One more start marks the end."""
-    return np.logical_not(codes).nonzero()[0][::GAP] + GAP
-
-
 class Batch:
     """Messages laid out, with the trait bits of them all in `present`."""
 
@@ -48,8 +43,9 @@ class Batch:
     # Most single messages have no hit, and so never need these two.
     @property
     def starts(self) -> NDArray[np.intp]:
+        """Where each message starts. One more start marks the end."""
         if self._starts is None:
-            self._starts = starts_in(self.codes)
+            self._starts = np.logical_not(self.codes).nonzero()[0][::GAP] + GAP
         return self._starts
 
     @property

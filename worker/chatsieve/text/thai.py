@@ -11,27 +11,19 @@ _OBSOLETE = {"ฃ": "ข", "ฅ": "ค", "ๅ": "า"}
 _TONES = "\u0e48-\u0e4b"
 _VOWEL_MARKS = "\u0e31\u0e34-\u0e39"
 _LOOK_ALIKES = dict(zip("oesdw", "อยสดพ", strict=True))
-_SLIPS = re.compile(
-    # Starting with one class lets the search skip the rest.
-    f"[เ\u0e4d{_TONES}{''.join(_LOOK_ALIKES)}](?:"
-    "(?P<ae>(?<=เ)เ)"
-    f"|(?<=\u0e4d)(?P<split_am>[{_TONES}]?)า"
-    f"|(?<=[{_TONES}])(?<![{_TONES}].)[{_TONES}]*+(?P<late_vowel>[{_VOWEL_MARKS}]+)"
-    "|(?<=[ก-๎][a-z])(?![A-Za-z]))"
-)
+# One pattern for each slip, since each can then skip to its own first character.
+_SPLIT_AM = re.compile(f"\u0e4d([{_TONES}]?)า")
+_LATE_VOWEL = re.compile(f"([{_TONES}](?<![{_TONES}].)[{_TONES}]*+)([{_VOWEL_MARKS}]+)")
 _LATE_TONE = re.compile(f"ำ([{_TONES}])")
-
-
-def _correct(slip: re.Match[str]) -> str:
-    if slip["ae"]:
-        return "แ" + FILLER
-    if vowel := slip["late_vowel"]:
-        return vowel + slip[0].removesuffix(vowel)
-    return _LOOK_ALIKES.get(slip[0]) or f"{FILLER}{slip['split_am']}ำ"
+_LOOK_ALIKE = re.compile(f"[{''.join(_LOOK_ALIKES)}](?<=[ก-๎].)(?![A-Za-z])")
 
 
 def _respell(text: str) -> str:
-    return _LATE_TONE.sub(lambda am: f"{am[1]}ำ", _SLIPS.sub(_correct, text))
+    text = text.replace("เเ", f"แ{FILLER}")
+    text = _SPLIT_AM.sub(lambda am: f"{FILLER}{am[1]}ำ", text)
+    text = _LATE_VOWEL.sub(lambda marks: marks[2] + marks[1], text)
+    text = _LOOK_ALIKE.sub(lambda latin: _LOOK_ALIKES[latin[0]], text)
+    return _LATE_TONE.sub(lambda am: f"{am[1]}ำ", text)
 
 
 THAI = Script(
