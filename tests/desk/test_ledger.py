@@ -6,9 +6,9 @@ from tests.desk.helpers import decoded, escalation, review
 from tests.schemas import validator
 
 from chatsieve.desk import ledger
-from chatsieve.desk.records import read_review
+from chatsieve.desk.records import read_escalation, read_review
 from chatsieve.desk.strikes import REMEMBERED
-from chatsieve.events import encode
+from chatsieve.events import NO_META, encode
 from chatsieve.settings import Settings
 
 MINUTE = 60_000
@@ -189,3 +189,8 @@ def test_past_the_limit_of_strikes_the_longest_quiet_are_forgotten(desk, monkeyp
 def test_a_review_may_have_a_byte_order_mark_and_half_an_emoji():
     value = json.dumps(review(1, note="cut \ud83d")).encode("utf-8-sig")
     assert read_review(value, 10_000, "r:0:0", 0).note == "cut \ufffd"
+
+
+def test_meta_too_deep_to_be_read_back_from_a_table_is_left_out():
+    value = json.dumps(escalation(1, meta="deep")).replace('"deep"', "[" * 500 + "]" * 500)
+    assert read_escalation(value.encode(), 10_000).meta == NO_META

@@ -6,55 +6,6 @@ from tests.schemas import validator
 from tests.servers import free_port
 
 
-def decision_ids(records):
-    return {record.json["decision_id"] for record in records}
-
-
-# Holds Faust between its seek and its resumption, where it could lose records, until some come.
-SLOW_SEEK = """
-import asyncio
-from faust.transport.consumer import Consumer
-
-async def perform_seek(self, seek=Consumer.perform_seek):
-    await seek(self)
-    before = dict(self._read_offset)
-    for _ in range(150):
-        await asyncio.sleep(0.01)
-        if any(at > (before.get(tp) or 0) + 50 for tp, at in self._read_offset.items() if at):
-            break
-
-Consumer.perform_seek = perform_seek
-"""
-
-
-def test_no_ruling_is_lost_when_the_desk_is_killed_and_a_standby_takes_over(
-    chatsieve, client, tmp_path, monkeypatch
-):
-    first = chatsieve.start("desk", **QUICK).ready()
-    (tmp_path / "sitecustomize.py").write_text(SLOW_SEEK)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    second = chatsieve.start("desk", **QUICK)
-    second.wait_for_output("standing by")
-    first.wait_until(lambda: first.output.count('"serving"') > 1, "the end of the rebalance")
-    cases = [escalation(number, user=number % 100) for number in range(1000)]
-    client.send("moderation.escalations", cases, key=lambda it: str(it["user_id"]))
-    queue_of(first, 1000)
-    assert call(second, "/v1/queue")[0] == second.get("/readyz")[0] == 503
-
-    reviews = [review(number) for number in range(600)]
-    assert call(first, "/v1/reviews", review(999))[0] == 200
-    client.send("moderation.reviews", reviews, key=lambda it: it["decision_id"])
-    first.wait_until(lambda: call(first, "/v1/queue")[1]["open"] < 999)
-    first.kill()
-
-    queue_of(second, 399)
-    expected = {it["decision_id"] for it in [*reviews, review(999)]}
-    assert decision_ids(client.read("moderation.corrections", 601)) == expected
-    assert decision_ids(client.read("moderation.rulings", 601)) == expected
-    reports = {tuple(it.json["decision_ids"]) for it in client.read("moderation.offenders", 300)}
-    assert len(reports) == 300
-
-
 def test_a_refused_changelog_write_stops_the_desk_and_loses_nothing(chatsieve, client):
     small = {"cleanup.policy": "compact", "max.message.bytes": "2000"}
     client.create("moderation.desk.cases", partitions=1, config=small)

@@ -12,9 +12,10 @@ from chatsieve.desk.cases import Case
 from chatsieve.desk.durable import Checkpoint, Table
 from chatsieve.desk.ledger import Ledger
 from chatsieve.desk.records import RecordError, Review, read_escalation, read_review
+from chatsieve.desk.recovery import TICK_SECONDS, Recovery
 from chatsieve.desk.strikes import Strikes
 from chatsieve.events import SCHEMA, encode, now_ms
-from chatsieve.settings import Settings
+from chatsieve.stream.connection import Kafka
 from chatsieve.stream.logs import log
 from chatsieve.stream.notes import as_headers, origin_of
 
@@ -29,31 +30,34 @@ class Agents:
     def __init__(
         self,
         app: AppT,
-        settings: Settings,
+        kafka: Kafka,
         producer: AIOKafkaProducer,
         fail: Callable[[Exception], None],
     ) -> None:
+        settings = kafka.settings
         self._app, self._settings, self._producer, self._fail = app, settings, producer, fail
         # A decision is stored with a ruling, and its user id is sent again as a key.
         self._room = settings.max_record_bytes // 4
+        self._turn = asyncio.Lock()  # to use the ledger
         self._reviewed = asyncio.Condition()
+        self._recovery = Recovery(app, kafka, fail)
         self.checkpoint = Checkpoint(app)
         cases = Table(app, settings.topic(settings.cases_topic), Case, self.checkpoint)
         strikes = Table(app, settings.topic(settings.strikes_topic), Strikes, self.checkpoint)
         self.ledger = Ledger(settings, cases, strikes, self._publish)
 
-        cases.on_recover(self._reindex)
-        app.on_rebalance_complete.connect(self.checkpoint.rewind, weak=False)
+        cases.on_restore = self.ledger.cases.reindex
+        app.on_partitions_revoked.connect(self._hand_over, weak=False)
         self._consume(settings.escalations_topic, self._escalate, "invalid_escalation")
         self._consume(settings.reviews_topic, self._review, "invalid_review")
+        self._repeat(TICK_SECONDS, self._recovery.watch)
         self._repeat(_CHECKPOINT_SECONDS, self.checkpoint.save)
         self._repeat(min(_EXPIRY_SECONDS, settings.queue_expiry / 2), self._expire)
 
     @property
     def active(self) -> bool:
         """Whether this desk has the partitions, and has rebuilt its tables."""
-        app = self._app
-        return bool(app.tables.actives_ready and app.assignor.assigned_actives())
+        return self._recovery.finished and bool(self._app.assignor.assigned_actives())
 
     async def submit(self, review: Review) -> None:
         """Returns once the broker has it, and has waited a moment for the queue to show it."""
@@ -84,12 +88,19 @@ class Agents:
         async with self._reviewed:
             self._reviewed.notify_all()
 
-    async def _reindex(self) -> None:
-        self.ledger.cases.reindex()
+    async def _hand_over(self, *_: Any, **__: Any) -> None:
+        """Faust has stopped the flow. Whoever is active next must find every write."""
+        await self._recovery.interrupt()
+        try:
+            async with self._turn:
+                await self.checkpoint.save()
+        except Exception as error:
+            self._fail(error)
 
     async def _expire(self) -> None:
-        if self.active:
-            await self.ledger.expire(now_ms())
+        async with self._turn:
+            if self.active:
+                await self.ledger.expire(now_ms())
 
     async def _publish(self, topic: str, key: str, record: Struct) -> None:
         await self._producer.send_and_wait(
@@ -110,11 +121,12 @@ class Agents:
         async def agent(stream: Any) -> None:
             try:
                 async for event in stream.events():
-                    try:
-                        await handle(event.message)
-                    except RecordError as error:
-                        await self._dead_letter(event.message, cause, str(error))
-                    await self.checkpoint.done(event.message)
+                    async with self._turn:
+                        try:
+                            await handle(event.message)
+                        except RecordError as error:
+                            await self._dead_letter(event.message, cause, str(error))
+                        await self.checkpoint.done(event.message)
             except Exception as error:
                 self._fail(error)
                 await asyncio.Future()  # Faust would restart an agent that ended.

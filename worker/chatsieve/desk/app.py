@@ -6,7 +6,9 @@ from typing import Any
 import faust
 from faust.auth import OAuthCredentials
 
+from chatsieve.desk.consumer import Transport
 from chatsieve.desk.durable import OneActiveDesk
+from chatsieve.desk.recovery import Tables
 from chatsieve.stream.connection import Kafka
 from chatsieve.stream.process import DisklessApp
 
@@ -28,13 +30,15 @@ class App(DisklessApp):
             broker_request_timeout=timeout + 60,
             producer_compression_type=settings.kafka_compression,
             PartitionAssignor=OneActiveDesk,
+            TableManager=Tables,
             table_standby_replicas=0,
-            # Faust's check takes a quiet topic for a stalled one.
-            stream_processing_timeout=_NEVER,
+            # A standby polls nothing, and would leave the group for good after this long.
+            broker_max_poll_interval=_NEVER,
             topic_allow_declare=False,
             topic_disable_leader=True,
             web_enabled=False,
         )
+        self.transport = Transport(self.conf.broker_consumer, self)
 
 
 def _credentials(kafka: Kafka) -> Any:

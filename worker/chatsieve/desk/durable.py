@@ -6,6 +6,7 @@ refused, or that it skipped during a rebalance. So the desk's topics have `acks=
 """
 
 import asyncio
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import faust
@@ -13,6 +14,8 @@ import msgspec
 from faust.assignor import PartitionAssignor
 from faust.serializers.codecs import Codec
 from faust.types import TP, AppT, FutureMessage, Message
+
+from chatsieve.errors import ChatsieveError
 
 MAX_UNCONFIRMED = 1000  # changelog records, past which an agent waits for the broker
 
@@ -34,58 +37,44 @@ class Checkpoint:
 
     async def save(self) -> None:
         """Waits for the changelogs, then commits. A refused write raises here, every time."""
-        # Faust offers neither call, and without the first it outlives a fatal group error.
         consumer: Any = self._app.consumer
-        thread = consumer._thread
-        await thread.call_thread(thread._ensure_consumer()._coordinator.check_errors)
+        await consumer.check_errors()
         async with self._saving:
             offsets, self._done = self._done, {}
             writes = self._unconfirmed.copy()
             await asyncio.shield(asyncio.gather(*writes))
             del self._unconfirmed[: len(writes)]
-            if offsets and not self._app.rebalancing:
-                await thread.commit(offsets)
-
-    async def rewind(self, *_: Any, **__: Any) -> None:
-        """Call when the tables are rebuilt, so that Faust resumes without skipping an input.
-
-        It would fetch while it seeks and then empty its queues, so its flow is stopped until it
-        starts it again. A poll that is under way may still return inputs, which Faust then either
-        drops, and seeks back, or delivers: so they must already start at the committed offsets.
-        """
-        consumer: Any = self._app.consumer
-        consumer.seek_to_committed = self._seek_back
-        consumer.stop_flow()
-        if consumer.assignment():  # a standby has none
-            await consumer.perform_seek()
-
-    async def _seek_back(self) -> Any:
-        """Faust's own seek leaves a partition where it is if nothing was committed there."""
-        consumer: Any = self._app.consumer
-        thread, changelogs = consumer._thread, self._app.tables.changelog_topics
-        client = thread._ensure_consumer()
-
-        async def seek() -> None:
-            inputs = [it for it in client.assignment() if it.topic not in changelogs]
-            if uncommitted := [it for it in inputs if not await client.committed(it)]:
-                await client.seek_to_beginning(*uncommitted)
-
-        await thread.call_thread(seek)
-        return await thread.seek_to_committed()
+            if offsets:
+                await consumer.commit_offsets(offsets)
 
 
 class Table(faust.Table[str, Any]):
     """Holds records of one msgspec type, with a changelog of one partition."""
 
+    on_restore: Callable[[], None] | None = None
+
     def __init__(self, app: AppT, topic: str, kind: type, checkpoint: Checkpoint) -> None:
-        codec = _Records(kind)
+        codec = _Records()
         changelog = app.topic(
             topic, key_serializer="json", value_serializer=codec, acks=False, allow_empty=True
         )
         super().__init__(app, name=topic, changelog_topic=changelog, beacon=app.tables.beacon)
         self.value_serializer = codec
-        self._checkpoint = checkpoint
+        self._kind, self._checkpoint = kind, checkpoint
         app.tables.add(self)
+
+    def restore(self, records: Mapping[bytes, bytes]) -> None:
+        """Replaces the contents with records of the changelog, and writes none."""
+        self.data.clear()
+        decode = msgspec.json.decode
+        try:
+            for key, value in records.items():
+                self.data[decode(key or b"", type=str)] = decode(value, type=self._kind)
+        except ValueError as error:
+            problem = f"{self.name} holds a record that this release did not write ({error})"
+            raise ChatsieveError(f"{problem}: upgrade the desk, or delete that record") from None
+        if self.on_restore:
+            self.on_restore()
 
     def partition_for_key(self, key: Any) -> int:
         return 0
@@ -97,15 +86,8 @@ class Table(faust.Table[str, Any]):
 
 
 class _Records(Codec):
-    def __init__(self, kind: type) -> None:
-        super().__init__(kind=kind)
-        self._kind = kind
-
     def _dumps(self, record: object) -> bytes:
         return msgspec.json.encode(record)
-
-    def _loads(self, value: bytes) -> object:
-        return msgspec.json.decode(value, type=self._kind)
 
 
 class OneActiveDesk(PartitionAssignor):

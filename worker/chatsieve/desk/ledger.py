@@ -1,6 +1,5 @@
 """What the desk does with an escalation and with a ruling. Knows neither Kafka nor Faust."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, MutableMapping
 
 from msgspec import Struct
@@ -21,7 +20,8 @@ Publish = Callable[[str, str, Struct], Awaitable[None]]
 class Ledger:
     """Every step publishes before it changes a table, and is safe to repeat.
 
-    So a crash at any point may repeat a record, but cannot lose one. Times are epoch milliseconds.
+    So a crash at any point may repeat a record, but cannot lose one. Take one step at a time.
+    Times are epoch milliseconds.
     """
 
     def __init__(
@@ -32,44 +32,40 @@ class Ledger:
         publish: Publish,
     ) -> None:
         self._settings, self._strikes, self._publish = settings, strikes, publish
-        self._turn = asyncio.Lock()
         self.cases = Cases(cases, settings.queue_size, settings.queue_size_per_user)
         self.dropped = {"full": 0, "expired": 0}  # open cases that no moderator ruled on
 
     async def escalate(self, decision: Escalation, now: int) -> None:
-        async with self._turn:
-            case = self.cases.get(decision.decision_id)
-            if case is None:
-                opened = Case(decision=decision, ruling=None, updated_at=now)
-                self.dropped["full"] += self.cases.put(decision.decision_id, opened)
-            elif case.ruling and not case.decision:
-                await self._close(decision, case.ruling, None, now)
-            await self._count(decision, case.ruling if case else None, now)
+        case = self.cases.get(decision.decision_id)
+        if case is None:
+            opened = Case(decision=decision, ruling=None, updated_at=now)
+            self.dropped["full"] += self.cases.put(decision.decision_id, opened)
+        elif case.ruling and not case.decision:
+            await self._close(decision, case.ruling, None, now)
+        await self._count(decision, case.ruling if case else None, now)
 
     async def review(self, ruling: Ruling, now: int) -> None:
         """The latest ruling stands."""
-        async with self._turn:
-            case = self.cases.get(ruling.decision_id)
-            decision = (case.decision if case else None) or ruling.decision
-            earlier = case.ruling if case and case.decision else None
-            if earlier and ruling.is_replay_up_to(earlier):
-                ruling = earlier
-            else:
-                await self._close(decision, replace(ruling, decision=None), earlier, now)
-            if decision and decision.action == "escalate":
-                await self._count(decision, ruling, now)
+        case = self.cases.get(ruling.decision_id)
+        decision = (case.decision if case else None) or ruling.decision
+        earlier = case.ruling if case and case.decision else None
+        if earlier and ruling.is_replay_up_to(earlier):
+            ruling = earlier
+        else:
+            await self._close(decision, replace(ruling, decision=None), earlier, now)
+        if decision and decision.action == "escalate":
+            await self._count(decision, ruling, now)
 
     async def expire(self, now: int) -> None:
-        async with self._turn:
-            before = now - int(self._settings.queue_expiry * 1000)
-            self.dropped["expired"] += self.cases.expire(before)
-            # Strikes outlive their window, since the desk may be that far behind its topic.
-            before -= int(self._settings.offender_window * 1000)
-            room = MAX_STRIKES
-            for user, record in sorted(self._strikes.items(), key=lambda it: -it[1].updated_at):
-                room -= len(record.strikes)
-                if room < 0 or record.updated_at < before:
-                    del self._strikes[user]
+        before = now - int(self._settings.queue_expiry * 1000)
+        self.dropped["expired"] += self.cases.expire(before)
+        # Strikes outlive their window, since the desk may be that far behind its topic.
+        before -= int(self._settings.offender_window * 1000)
+        room = MAX_STRIKES
+        for user, record in sorted(self._strikes.items(), key=lambda it: -it[1].updated_at):
+            room -= len(record.strikes)
+            if room < 0 or record.updated_at < before:
+                del self._strikes[user]
 
     def is_offender(self, user: str | None) -> bool:
         record = Strikes() if user is None else self._strikes.get(user, Strikes())

@@ -8,7 +8,16 @@ from msgspec.structs import asdict, replace
 
 from chatsieve import rawjson
 from chatsieve.errors import ChatsieveError
-from chatsieve.events import CAUSES, NO_META, SCHEMA, Decision, Escalation, Id, encode
+from chatsieve.events import (
+    CAUSES,
+    MAX_META_DEPTH,
+    NO_META,
+    SCHEMA,
+    Decision,
+    Escalation,
+    Id,
+    encode,
+)
 
 DecisionId = Annotated[str, Meta(min_length=1, max_length=300)]
 Note = Annotated[str, Meta(max_length=1000)]
@@ -89,6 +98,8 @@ def _fitted(decision: Escalation, room: int) -> Escalation:
         raise RecordError(f"this release reads schema {SCHEMA} only")
     if not 0 < len(decision.decision_id) <= 300:
         raise RecordError("decision_id must have 1 to 300 characters")
+    if rawjson.deeper_than(bytes(decision.meta), MAX_META_DEPTH):
+        decision = replace(decision, meta=NO_META)  # inside a case, it might not be read back
     for slimmed in (
         decision,
         replace(decision, spans=[]),

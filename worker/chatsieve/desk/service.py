@@ -53,9 +53,8 @@ class Desk(MainService):
         cleanup.push_async_callback(self._briefly, self._producer.stop)
         cleanup.push_async_callback(self._briefly, self.rules.close)
         self.editor = Editor(self.rules, self._producer)
-        self.agents = Agents(self._app, settings, self._producer, self.fail)
+        self.agents = Agents(self._app, self._kafka, self._producer, self.fail)
         self._app.on_before_shutdown.connect(self._save, weak=False)
-        self._app.on_rebalance_complete.connect(self._announce, weak=False)
 
         server = web.Application()
         server.add_routes([*probe_routes(self), *Api(self).routes()])
@@ -79,9 +78,6 @@ class Desk(MainService):
             log.error("not serving", problem=str(error))
             return False
         return True
-
-    async def _announce(self, *_: Any, **__: Any) -> None:
-        log.info("serving" if self._app.assignor.assigned_actives() else "standing by")
 
     async def _save(self, *_: Any, **__: Any) -> None:
         if self.agents.active:
