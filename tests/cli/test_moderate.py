@@ -100,3 +100,10 @@ def test_a_pipe_is_answered_line_by_line(header, form):
             assert select.select([process.stdout], [], [], 60)[0], "the answer was held back"
             assert json.loads(process.stdout.readline())["text"] == text
     assert process.returncode == 0
+
+
+def test_a_closed_standard_input_is_named():
+    command = ["sh", "-c", '"$0" -m chatsieve moderate <&-', sys.executable]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr == "chatsieve: standard input: it is closed: name a file, or pipe one in\n"

@@ -48,6 +48,8 @@ def open_document(
     On a pipe, `on_wait` is called whenever every row that has arrived was handed out.
     """
     piped = source.path == STDIN
+    if piped and sys.stdin is None:
+        raise source.error("it is closed: name a file, or pipe one in")
     raw = _Input(sys.stdin.fileno() if piped else source.path, closefd=not piped)
     raw.on_wait = None if raw.seekable() else on_wait
     with io.BufferedReader(raw, HEAD_BYTES) as binary:
