@@ -91,7 +91,8 @@ def test_no_term_stops_being_hidden_without_a_word_about_it(run, write, tmp_path
         (["aa, bb, cc"], "list.txt:1: 'aa, bb, cc' looks like several terms"),
         (["aa", "b" * 101], "list.txt:2: a term may have at most"),
         (["format 1", "[always custom]"], "a lexicon already"),
-        ([""], "no rows"),
+        (["2024 spring", "word", "aa"], "list.txt:2: 'word' looks like a header below a title"),
+        ([""], "no terms"),
         (["# only a comment"], "no terms"),
     ],
 )
@@ -99,6 +100,21 @@ def test_a_list_that_cannot_be_imported_whole_is_refused(run, write, lines, caus
     done = run("lexicon", "import", write("list.txt", *lines))
     assert (done.status, done.out) == (2, "")
     assert cause in done.err
+
+
+def imported(run, *arguments):
+    return {entry.term for entry in parse_lexicon(run("lexicon", "import", *arguments).out, "")}
+
+
+@pytest.mark.parametrize("header", ["금칙어", "Word", "[금칙어 목록]"])
+def test_a_header_in_plain_lines_is_left_out_and_named(run, write, caplog, header):
+    assert imported(run, write("a.txt", "# sites", header, *SELLERS)) == set(SELLERS)
+    assert f"a.txt:2: '{header}' is left out as a header" in caplog.text
+
+
+def test_a_term_that_looks_like_a_header_can_be_imported(run, write):
+    assert "금칙어" in imported(run, write("a.txt", "금칙어", *SELLERS), "--format", "lines")
+    assert "금칙어" in imported(run, write("a.csv", "term", "금칙어", *SELLERS))
 
 
 @pytest.mark.parametrize(("between", "separator"), [(", ", ","), ("\t", r"\t")])

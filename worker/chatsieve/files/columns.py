@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from chatsieve.files.source import Source
 
 Row = tuple[int, list[str]]  # The line number and the cells.
-_MOST_TITLE_ROWS = 3
+MOST_TITLE_ROWS = 3
 
 
 def plain(name: str) -> str:
@@ -55,7 +55,7 @@ class Column:
 def find_header(rows: Sequence[Row], key: Column) -> Row | None:
     """The fullest row that names the `key` column: a title may name it too, but stands alone."""
     header = max((row for row in rows if key.matches(row[1])), key=width, default=None)
-    if header and width(header) == 1 and len(above(header, rows)) > _MOST_TITLE_ROWS:
+    if header and width(header) == 1 and len(above(header, rows)) > MOST_TITLE_ROWS:
         return None  # In a single column, this is a player who wrote "chat".
     return header
 

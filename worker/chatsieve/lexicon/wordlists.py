@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from chatsieve.files import Source
-from chatsieve.files.columns import TERM
-from chatsieve.files.readers import read_rows
+from chatsieve.files.columns import MOST_TITLE_ROWS, TERM
+from chatsieve.files.document import open_document
 from chatsieve.lexicon import TIERS, Entry, LexiconError
 from chatsieve.lexicon.entries import normal_form
 from chatsieve.lexicon.files import FORMAT, format_term
@@ -17,19 +17,23 @@ from chatsieve.terminal import excerpt, printable
 
 VISIBLE_ALONE = "NOT HIDDEN when said alone"
 _MOST_PROBLEMS = 20
+_TRIMMINGS = re.compile(r"[\[\]<>:]|목록|리스트|list|รายการ", re.IGNORECASE)  # of a header
 
 log = logging.getLogger(__name__)
 
 
 def read_word_list(source: Source, separator: str | None = None) -> list[str]:
     """Every term. One that cannot be an entry stops the import, since skipping would unban it."""
-    rows = [(line, cell.strip()) for line, (cell,) in read_rows(source, TERM)]
-    if rows[0][1].lower() == f"format {FORMAT}":
+    with open_document(source, TERM) as document:
+        rows = [(line, cell.strip()) for line, (cell,) in document.rows() if cell.strip()]
+    if rows and rows[0][1].lower() == f"format {FORMAT}":
         raise source.error("this is a lexicon already: use it with --lexicons")
     comments = {line for line, cell in rows if re.match(r"#+(\s|$)", cell)}
     if comments:
         log.warning("%s: lines that start with '# ' are comments: %d", source, len(comments))
     rows = [(line, cell) for line, cell in rows if line not in comments]
+    if document.format == "lines" and not source.format:
+        rows = _without_header(source, rows)
     if separator:
         separator = separator.replace(r"\t", "\t")
         rows = [(n, part.strip()) for n, cell in rows for part in cell.split(separator)]
@@ -46,6 +50,22 @@ def read_word_list(source: Source, separator: str | None = None) -> list[str]:
     if problems:
         raise LexiconError("\n".join(problems[:_MOST_PROBLEMS]))
     return [unicodedata.normalize("NFC", term) for _, term in rows]
+
+
+def _without_header(source: Source, rows: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """In plain lines a header looks like a term, and so does a title above it."""
+    top = rows[: MOST_TITLE_ROWS + 1]
+    headers = [row for row in top if TERM.matches([_TRIMMINGS.sub("", row[1])])]
+    if not headers:
+        return rows
+    (line, header), keep = headers[-1], "pass --format lines if every line is a term"
+    if headers != [rows[0]]:
+        raise source.error(
+            f"'{printable(header)}' looks like a header below a title: delete both, or {keep}",
+            line,
+        )
+    log.warning("%s:%d: '%s' is left out as a header: %s", source, line, printable(header), keep)
+    return rows[1:]
 
 
 def _refuse_joined(source: Source, rows: Sequence[tuple[int, str]]) -> None:
