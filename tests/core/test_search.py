@@ -75,6 +75,11 @@ def test_a_few_keys_of_an_english_word_are_no_disguise():
     assert found("sharp toRldi", lexicon) == [("새끼", "toRl")]
 
 
+def test_five_keys_amid_a_short_word_are_chance_and_amid_a_long_one_are_not():
+    lexicon = Lexicon([Entry(term, "contextual", "profanity") for term in ("새갸", "시발")])
+    assert found("authority dktlqkfwlsWk", lexicon) == [("시발", "tlqkf")]
+
+
 def test_no_term_reaches_across_messages():
     assert LEXICON.find(Batch(["시", "발", "", "fu", "ck"])) == []
 

@@ -9,7 +9,9 @@ from chatsieve.lexicon import edges
 from chatsieve.lexicon.entries import Entry
 
 _WORD = re.compile(r"\S+")
-_FEWEST_KEYS = 4  # at the start of a word; one more inside it
+_FEWEST_KEYS = 4  # at the start of a word; one more inside it, and two amid a short one
+_LETTERS = re.compile("[A-Za-z]*")
+_MANY_LETTERS = 6
 
 
 class Hit(Struct, gc=False):
@@ -33,12 +35,15 @@ def position(hit: Hit) -> tuple[int, int, int]:
 
 
 def less_english(hits: list[Hit], texts: Sequence[str], respelled: Sequence[str]) -> list[Hit]:
-    """Drops a few keys of an English word that type a term, as "sha" in "sharp" types 놈."""
+    """Drops a few keys of an English word that type a term, as in "[sha]rp" and "au[thori]ty"."""
 
     def is_chance(hit: Hit) -> bool:
         text = texts[hit.message]
-        is_inside = text[hit.start - 1 : hit.start].isalpha()
-        is_short = hit.end - hit.start < _FEWEST_KEYS + is_inside
+        left = text[max(0, hit.start - _MANY_LETTERS) : hit.start][::-1]
+        right = text[hit.end : hit.end + _MANY_LETTERS]
+        before, after = (len(_LETTERS.findall(side)[0]) for side in (left, right))
+        is_amid = bool(before and after) and before + after < _MANY_LETTERS
+        is_short = hit.end - hit.start < _FEWEST_KEYS + bool(before) + is_amid
         return bool(hit.language) and is_short and text[hit.start : hit.end].isascii()
 
     return [it for it in hits if texts[it.message] is respelled[it.message] or not is_chance(it)]

@@ -82,12 +82,13 @@ class _Search:
 
     def run(self, batch: Batch, hits: list[Hit], allowed: list[Hit]) -> None:
         texts = batch.texts
-        few: list[int] = []  # the messages to search, where that leaves most of them out
-        if len(texts) > 1 and 2 * len(signalled := batch.having(self.signal)) < len(texts):
-            few, batch = signalled, Batch([texts[message] for message in signalled])
+        messages: Sequence[int] = range(len(texts))
+        if len(texts) > 1 and 2 * batch.count(self.signal) < len(texts):
+            messages = batch.having(self.signal)  # the rest, which are most, need no search
+            batch = Batch([texts[message] for message in messages])
         folded = Folded(batch, self._alphabet)
         if matches := self._automaton.find_matches_as_indexes(folded.heard, True):
-            self._check(matches, folded, batch, few or range(len(texts)), hits, allowed)
+            self._check(matches, folded, batch, messages, hits, allowed)
 
     def _check(
         self,

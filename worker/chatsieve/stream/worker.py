@@ -12,6 +12,7 @@ from aiokafka.errors import KafkaConnectionError, KafkaError
 
 from chatsieve.errors import ChatsieveError
 from chatsieve.events import EventReader
+from chatsieve.lexicon.ordinary import ordinary_lines
 from chatsieve.moderator import Moderator
 from chatsieve.rules.live import LiveRules
 from chatsieve.settings import Settings
@@ -28,6 +29,7 @@ from chatsieve.stream.replies import Replies
 from chatsieve.stream.session import Session
 from chatsieve.stream.topics import ensure_topics
 from chatsieve.stream.web import listening, routes
+from chatsieve.text import Batch
 
 _FIRST_RETRY_SECONDS = 0.25
 _LAST_RETRY_SECONDS = 5.0
@@ -134,6 +136,7 @@ def run(settings: Settings, loop: asyncio.AbstractEventLoop) -> None:
     asyncio.set_event_loop(loop)
     worker = Worker(settings, loop=loop)
     app = _App(settings.group, web_enabled=False, loop=loop)
+    Batch(ordinary_lines())  # a character's first sight is slow, and should delay no event
     # A batch makes thousands of short-lived objects and no cycles: collecting it is wasted time.
     gc.freeze()
     gc.set_threshold(50_000)

@@ -55,6 +55,10 @@ class Batch:
             self._by_message = np.bitwise_or.reduceat(self._by_character, self.starts[:-1])
         return self._by_message
 
+    def count(self, trait: int) -> int:
+        """How many messages have any of these trait bits."""
+        return int(np.count_nonzero(self.traits & trait))
+
     def having(self, trait: int) -> list[int]:
         """The messages that have any of these trait bits."""
         if len(self.texts) == 1:

@@ -3,7 +3,9 @@
 So 시바ㄹ and 씨바아알 fold as 시발 does, and 새끼임 still holds 새끼.
 """
 
-from jamo import h2j, j2hcj
+from unicodedata import normalize
+
+from jamo import j2hcj
 
 from chatsieve.text.hangul import CONSONANTS, VOWELS, is_syllable, may_disguise, respell
 from chatsieve.text.roman import romanise
@@ -30,10 +32,13 @@ _OPEN_SYLLABLES = [
     if onset == "ㅇ" or vowel not in _WITHOUT_GLIDE
 ]
 
+_CONJOINING = (*range(0x1100, 0x1113), *range(0x1161, 0x1176), *range(0x11A8, 0x11C3))
+_TO_PLAIN_JAMO = {code: j2hcj(chr(code)) for code in _CONJOINING}
+
 
 def _spell(char: str) -> list[str]:
     if is_syllable(char):
-        return _spell_syllable(*j2hcj(h2j(char)))
+        return _spell_syllable(*normalize("NFD", char).translate(_TO_PLAIN_JAMO))
     if char in VOWELS:
         return [_SAME_VOWEL.get(char, char)]
     if char in _LAX:
@@ -70,7 +75,7 @@ KOREAN = Script(
     name="ko",
     alphabet=[*_OPEN_SYLLABLES, *_LAX_CONSONANTS, *_VOWEL_SOUNDS],
     spell=_spell,
-    signals=lambda char: bool(_spell(char)),
+    signals=lambda char: is_syllable(char) or bool(_spell(char)),
     accents=_ACCENTS,
     echoes=_echoes(),
     respell=respell,

@@ -34,7 +34,7 @@ def word_script(languages: Sequence[Script]) -> Script:
         name="words",
         alphabet=_UTF8_BYTES,
         spell=_spell_word,
-        signals=lambda char: is_letter(char) and not any(each.spell(char) for each in languages),
+        signals=lambda char: is_letter(char) and not any(each.signals(char) for each in languages),
     )
 
 

@@ -3,8 +3,6 @@
 import re
 import unicodedata
 
-from jamo import h2j
-
 from chatsieve.text.characters import padded
 
 
@@ -33,8 +31,8 @@ _BESIDE_HANGUL = re.compile(
 
 def romanise(term: str) -> str:
     """The term in Latin letters, or "" if that is short enough to be another language's word."""
-    roman = h2j(term).translate(_TO_ROMAN) if _SYLLABLES.fullmatch(term) else ""
-    return roman if len(roman) >= 5 else ""
+    roman = unicodedata.normalize("NFD", term).translate(_TO_ROMAN)
+    return roman if len(roman) >= 5 and _SYLLABLES.fullmatch(term) else ""
 
 
 def mend_half_romanised(text: str) -> str:
