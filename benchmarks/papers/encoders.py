@@ -39,7 +39,7 @@ def embed(name: str, tweet: Tweet) -> np.ndarray:
 
 @cache
 def _load(name: str) -> tuple[Any, Any]:
-    from transformers import AutoModel, AutoTokenizer  # only the `papers` extra installs it
+    from transformers import AutoModel, AutoTokenizer  # slow to import
 
     torch.set_num_threads(1)
     encoder = AutoModel.from_pretrained(name, dtype=torch.bfloat16, num_hidden_layers=_LAYERS.stop)

@@ -5,7 +5,9 @@ import shutil
 from itertools import product
 
 import pytest
+import torch
 from click.testing import CliRunner
+from transformers import BertConfig, BertModel, BertTokenizer
 
 from chatsieve import Moderator
 from chatsieve.cli import cli
@@ -15,6 +17,7 @@ from chatsieve.training.calibrating import score_terms
 from chatsieve.training.examples import Example
 from chatsieve.training.exporting import read_learner
 from chatsieve.training.fitting import read
+from chatsieve.training.grades import read_grades
 from chatsieve.training.recipe import Schedule
 
 RECIPE = """
@@ -48,23 +51,60 @@ def around(middle):
     return [f"{start}{middle}{end}" for start, end in product(STARTS, ENDS)]
 
 
-def test_a_recipe_teaches_spans_from_message_labels(tmp_path):
-    (tmp_path / "lexicon").mkdir()
-    (tmp_path / "lexicon/terms.txt").write_text("format 1\n[contextual insult]\n감자\n", "utf-8")
-    (tmp_path / "recipe.toml").write_text(RECIPE)
+def write_recipe(folder, recipe):
+    """With a lexicon and a corpus, in which a potato is sometimes an insult."""
+    (folder / "lexicon").mkdir()
+    (folder / "lexicon/terms.txt").write_text("format 1\n[contextual insult]\n감자\n", "utf-8")
+    (folder / "recipe.toml").write_text(recipe)
     lines = [
         (text, bad)
         for bad, middle in enumerate(["감자 수확", "너 감자야"])
         for text in around(middle)
     ]
     rows = [(*line, split) for line in lines for split in ("train", "dev")]
-    write_csv(tmp_path / "chat.csv", ["text", "bad", "split"], rows)
+    write_csv(folder / "chat.csv", ["text", "bad", "split"], rows)
+    return [text for text, _ in lines]
 
+
+def test_a_recipe_teaches_spans_from_message_labels(tmp_path):
+    write_recipe(tmp_path, RECIPE)
     out = tmp_path / "out"
     assert run("--recipe", tmp_path / "recipe.toml", "--data", tmp_path, "--out", out)[0] == 0
     results = Moderator([out]).moderate(["내일 감자 수확", "흠 너 감자야"])
     assert [result.text for result in results] == ["내일 감자 수확", "흠 너 **야"]
     assert str(tmp_path).encode() not in (out / "model.onnx").read_bytes()
+
+
+def test_a_grader_labels_rows_and_crops_without_keeping_their_text(tmp_path, monkeypatch):
+    monkeypatch.setattr("chatsieve.training.grades.SHORT", 0)
+    encoder = tmp_path / "encoder"
+    graded = f"""
+labels.abuse = {{ column = "bad", values = {{ 0 = 0, 1 = 1 }} }}
+labels.sentiment = {{ column = "bad", values = {{ 0 = 1, 1 = 0 }} }}
+graded = 1
+crops = 2
+
+[grading]
+encoder = '{encoder}'
+layers = 1
+epochs = 300
+"""
+    texts = write_recipe(tmp_path, RECIPE.replace("epochs = 12", "epochs = 1") + graded)
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "너", "감자", "감자야", "수확"]
+    vocabulary = {word: index for index, word in enumerate(words)}
+    BertTokenizer(vocabulary, do_lower_case=False).save_pretrained(encoder)
+    sizes = {"hidden_size": 32, "num_attention_heads": 2, "intermediate_size": 32}
+    torch.manual_seed(0)
+    BertModel(BertConfig(vocab_size=8, num_hidden_layers=1, **sizes)).save_pretrained(encoder)
+
+    recipe = "--recipe", tmp_path / "recipe.toml", "--data", tmp_path
+    assert run(*recipe, "--regrade", "--out", tmp_path / "out")[0] == 0
+    assert (tmp_path / "grades.tsv").read_text("utf-8").isascii()
+    grades = {each.text: each.offensiveness for each in read_grades(tmp_path, texts, 1)}
+    assert grades.keys() > set(texts)
+    assert all("감자" in text for text in grades)
+    innocent, insulting = (map(grades.get, around(it)) for it in ("감자 수확", "너 감자야"))
+    assert max(innocent) < min(insulting)
 
 
 def test_fine_tuning_learns_a_studios_words_and_keeps_the_rest(tmp_path):

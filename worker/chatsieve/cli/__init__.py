@@ -11,7 +11,9 @@ from chatsieve.terminal import printable
 
 _EXTRAS = {
     **dict.fromkeys(("mecab_ko", "pythainlp", "wordfreq"), "lexicon"),
-    **dict.fromkeys(("konlpy", "matplotlib", "onnx", "onnxscript", "torch"), "train"),
+    **dict.fromkeys(
+        ("konlpy", "matplotlib", "onnx", "onnxscript", "torch", "transformers"), "train"
+    ),
 }
 
 

@@ -24,6 +24,7 @@ _FOLDER = click.Path(file_okay=False, exists=True, path_type=Path)
 @click.option("--seed", default=0, help="Another seed gives another fine-tuned model.")
 @click.option("--recipe", type=FILE, help="Train from nothing, as this recipe.toml says.")
 @click.option("--data", type=_FOLDER, help="The folder with the recipe's corpora.")
+@click.option("--regrade", is_flag=True, help="First make the recipe's grades.tsv anew.")
 @reading_options(labels=True)
 def command(
     files: tuple[Path, ...],
@@ -33,6 +34,7 @@ def command(
     seed: int,
     recipe: Path | None,
     data: Path | None,
+    regrade: bool,
 ) -> None:
     """Fine-tune a model on labelled files, or train one by a recipe.
 
@@ -41,12 +43,16 @@ def command(
     """
     if bool(files) == bool(recipe) or bool(recipe) != bool(data):
         raise click.UsageError("give either labelled FILES, or both --recipe and --data")
+    if regrade and not recipe:
+        raise click.UsageError("--regrade goes with --recipe")
     rows = [row for file in files for row in read_labelled(source(file))]
     out.mkdir(parents=True, exist_ok=True)
     tempfile.TemporaryFile(dir=out).close()  # fails now, and not after the work
     if recipe and data:
-        from chatsieve.training.pipeline import train
+        from chatsieve.training.pipeline import grade, train
 
+        if regrade:
+            grade(recipe, data)
         train(recipe, data, out)
     else:
         _fine_tune(rows, bundle, out, seed)

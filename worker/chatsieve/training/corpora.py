@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from itertools import compress
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -11,7 +12,8 @@ from msgspec.structs import replace
 
 from chatsieve.errors import ChatsieveError
 from chatsieve.lexicon import Lexicon
-from chatsieve.training.examples import Example, certainly
+from chatsieve.training.examples import SHORT, Example, certainly
+from chatsieve.training.grades import Stretch, read_grades, stretches
 from chatsieve.training.inventing import accidents, scraps
 from chatsieve.training.morphemes import mark_cut_words
 from chatsieve.training.packing import hits_by_message
@@ -36,7 +38,11 @@ class Pool(NamedTuple):
 def read_pools(recipe: Recipe, folder: Path, data: Path, lexicon: Lexicon) -> list[Pool]:
     """The `train` rows of each corpus under `data`, and the lines written for `folder`."""
     hit_labels = HitLabels(folder)
-    written = [example for example in read_written(folder) if not _is_held_out(example)]
+    written = [
+        replace(example, weight=recipe.short_weight) if len(example.text) <= SHORT else example
+        for example in read_written(folder)
+        if not _is_held_out(example)
+    ]
     pools = [Pool(written, recipe.written)]
     for index, corpus in enumerate(recipe.corpus):
         rows = [
@@ -66,18 +72,38 @@ def read_pools(recipe: Recipe, folder: Path, data: Path, lexicon: Lexicon) -> li
     ]
     count, random = recipe.invented * recipe.schedule.epochs, Random(recipe.seed)
     invented = accidents(clean, lexicon.entries, count, random) + scraps(clean, count, random)
+    invented = [replace(example, weight=recipe.invented_weight) for example in invented]
+    if recipe.grading:
+        texts = (row[it.text] for it in recipe.corpus for row in _rows(it, data, "train"))
+        pools.append(Pool(read_grades(folder, texts, recipe.grading.weight), 1))
     return [*pools, Pool(invented, 1 / recipe.schedule.epochs)]
+
+
+def read_calibrating(recipe: Recipe, data: Path, split: str) -> list[Example]:
+    return [
+        _example(row, corpus, index)
+        for index, corpus in enumerate(recipe.corpus)
+        if corpus.calibrates
+        for row in _rows(corpus, data, split)
+    ]
+
+
+def read_ungraded(recipe: Recipe, data: Path, lexicon: Lexicon, random: Random) -> list[Stretch]:
+    """What the grader should read: only what the lexicon flags ever reaches the CNN."""
+    candidates = [
+        stretch
+        for corpus in recipe.corpus
+        for row in _rows(corpus, data, "train")
+        if len(row[corpus.text]) <= corpus.longest and random.random() < corpus.graded
+        for stretch in sorted(stretches(row[corpus.text], corpus.crops, random))
+    ]
+    return [*compress(candidates, hits_by_message(lexicon, [it.text for it in candidates]))]
 
 
 def read_calibration(recipe: Recipe, folder: Path, data: Path) -> Graded:
     """What sets the score's scale: graded `dev` rows, and the written lines that were held out."""
     hit_labels = HitLabels(folder)
-    examples = (
-        _example(row, corpus, index)
-        for index, corpus in enumerate(recipe.corpus)
-        if corpus.calibrates
-        for row in _rows(corpus, data, "dev")
-    )
+    examples = read_calibrating(recipe, data, "dev")
     labelled = (hit_labels.applied(example) or example for example in examples)
     graded = [example for example in labelled if example.offensiveness is not None]
     held_out = [example for example in read_written(folder) if _is_held_out(example)]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 NEGATIVE, NEUTRAL, POSITIVE = SENTIMENTS = range(3)
+SHORT = 12  # characters; most chat is no longer, and little in the corpora is so short
 # Marks that a hidden word may overshoot by, to take in a particle or a prefix.
 _SLACK = 2
 

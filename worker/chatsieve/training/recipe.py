@@ -34,7 +34,9 @@ class Corpus(Struct, forbid_unknown_fields=True):
     without_hits: float = 1
     weight: float = 1
     longest: int = 300
-    calibrates: bool = False
+    calibrates: bool = False  # its `dev` rows set the score's scale, and the grader learns from it
+    graded: float = 0  # the share of its rows that the grader reads, if they have a hit
+    crops: int = 0  # and how many runs of words from each
 
 
 class Schedule(Struct, forbid_unknown_fields=True):
@@ -55,6 +57,15 @@ class Teachers(Struct, forbid_unknown_fields=True):
     schedule: Schedule = msgspec.field(default_factory=Schedule)
 
 
+class Grading(Struct, forbid_unknown_fields=True):
+    """A pretrained encoder that learns the calibrating corpus, then grades rows for the CNN."""
+
+    encoder: str  # a folder, or a name on Hugging Face
+    layers: int  # how many of its lowest are kept
+    epochs: int = 2
+    weight: float = 1  # of a graded row, as the CNN learns
+
+
 class Recipe(Struct, forbid_unknown_fields=True):
     language: str
     corpus: list[Corpus]
@@ -62,9 +73,13 @@ class Recipe(Struct, forbid_unknown_fields=True):
     shape: Shape = Shape()
     schedule: Schedule = msgspec.field(default_factory=Schedule)
     teachers: Teachers = msgspec.field(default_factory=Teachers)
+    grading: Grading | None = None
     written: float = 2  # how often an epoch sees each line in data/*.tsv
+    short_weight: float = 1  # of the short ones among them
     labelled: float = 1  # and each row of hit-labels.tsv, on top of its corpus's share
     invented: int = 0  # how many accidents an epoch sees, and how many scraps; see `inventing`
+    invented_weight: float = 1
+    hiding_bias: float = 0  # added to the logit that hides a hit, once it is trained
     # Words that say nothing about abuse, and what to put in their place now and then.
     swap: dict[str, list[str]] = {}
 
