@@ -1,5 +1,6 @@
 """`Moderator.moderate` against the filters that a Python service would otherwise call."""
 
+import gc
 from functools import partial
 
 from benchmarks.speed.measuring import Table, figure, in_turn, micros, timed, times, verdict
@@ -41,6 +42,7 @@ def korcen_check():
 def cost(contender, texts):
     run = contender()
     run(_WARM_UP)
+    gc.collect()  # or the collection that loading has made due would fall on the timed part
     return timed(lambda: run(texts), len(texts))
 
 

@@ -66,7 +66,7 @@ def latency(bench):
     table = Table(
         ("Events a second", "Consumer", "Median, ms", "p99, ms", "CPU an event, µs", "Target")
     )
-    for rate, seconds in ((100, 5), (10_000, 3)):
+    for rate, seconds in ((100, 10), (10_000, 10)):  # 1,000 bursts, or one pause sets the p99
         chat = bench.workloads.chat(rate * seconds)
         turns = {name: partial(_pace, bench, start, chat, rate) for name, start in starts.items()}
         measured = in_turn(bench.rounds, turns)
