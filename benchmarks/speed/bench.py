@@ -12,6 +12,8 @@ from pathlib import Path
 from tests.servers import Kafka, Redis
 
 ROOT = Path(__file__).parents[2]
+# The tests' collector stops the broker for 20 ms every few seconds, which would set every p99.
+_SHORT_PAUSES = ("-XX:TieredStopAtLevel=1", "-XX:+UseZGC")
 
 
 class Bench(ExitStack):
@@ -26,7 +28,7 @@ class Bench(ExitStack):
 
     @cached_property
     def kafka(self):
-        return self.enter_context(Kafka(self.new_folder()))
+        return self.enter_context(Kafka(self.new_folder(), _SHORT_PAUSES))
 
     @cached_property
     def redis(self):

@@ -119,6 +119,8 @@ class Worker(MainService):
             log.error("not serving", problem=problem)
         else:
             log.info("serving", group=self.settings.group, version=self.moderator.version)
+            if not self.serving:
+                gc.freeze()  # or collecting what start-up made would hold some event for 20 ms
             self.serving, self._retry_seconds = True, _FIRST_RETRY_SECONDS
 
 
@@ -138,7 +140,6 @@ def run(settings: Settings, loop: asyncio.AbstractEventLoop) -> None:
     app = _App(settings.group, web_enabled=False, loop=loop)
     Batch(ordinary_lines())  # a character's first sight is slow, and should delay no event
     # A batch makes thousands of short-lived objects and no cycles: collecting it is wasted time.
-    gc.freeze()
     gc.set_threshold(50_000)
     # While a thread builds new rules, each socket or numpy call waits this long to get back in.
     sys.setswitchinterval(0.0001)
