@@ -25,7 +25,7 @@ lint: .venv/has-test .venv/has-train  ## Only the linter and the type checker
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 
-bench: .venv/has-test .venv/has-train .venv/has-bench  ## Time chatsieve against its peers, in about 10 minutes
+bench: .venv/has-test .venv/has-train .venv/has-bench  ## Time chatsieve against its peers, in about 11 minutes
 	@tests/servers/require.sh java maven redis
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 
