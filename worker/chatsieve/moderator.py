@@ -41,7 +41,7 @@ class Moderator:
 
     Each of `bundles` replaces the shipped bundle of its language. Entries in the `lexicons` files
     replace earlier ones for the same term. `policies` add to the shipped ones, or replace them.
-    It remembers its findings for about `cache_entries` of the latest messages.
+    It remembers its findings for about `cache_entries` of the latest flagged messages.
     """
 
     def __init__(

@@ -44,11 +44,14 @@ def read_pools(recipe: Recipe, folder: Path, data: Path, lexicon: Lexicon) -> li
         if not _is_held_out(example)
     ]
     pools = [Pool(written, recipe.written)]
+    public: list[str] = []
     for index, corpus in enumerate(recipe.corpus):
         rows = [
             row for row in _rows(corpus, data, "train") if len(row[corpus.text]) <= corpus.longest
         ]
-        hits = hits_by_message(lexicon, [row[corpus.text] for row in rows])
+        texts = [row[corpus.text] for row in rows]
+        public += texts
+        hits = hits_by_message(lexicon, texts)
         labelled, with_hits, without_hits = [], [], []
         for row, found in zip(rows, hits, strict=True):
             example = _example(row, corpus, index)
@@ -74,8 +77,7 @@ def read_pools(recipe: Recipe, folder: Path, data: Path, lexicon: Lexicon) -> li
     invented = accidents(clean, lexicon.entries, count, random) + scraps(clean, count, random)
     invented = [replace(example, weight=recipe.invented_weight) for example in invented]
     if recipe.grading:
-        texts = (row[it.text] for it in recipe.corpus for row in _rows(it, data, "train"))
-        pools.append(Pool(read_grades(folder, texts, recipe.grading.weight), 1))
+        pools.append(Pool(read_grades(folder, public, recipe.grading.weight), 1))
     return [*pools, Pool(invented, 1 / recipe.schedule.epochs)]
 
 

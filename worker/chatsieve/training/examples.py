@@ -1,5 +1,6 @@
 """A training message, with whatever is known about it and about its hits."""
 
+import re
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -47,3 +48,7 @@ class Example(Struct):
 
 def certainly(sentiment: int) -> tuple[float, ...]:
     return tuple(float(each == sentiment) for each in SENTIMENTS)
+
+
+def word_spans(text: str) -> list[tuple[int, int]]:
+    return [word.span() for word in re.finditer(r"\S+", text)]

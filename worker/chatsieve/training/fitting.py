@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
 import torch
+from torch.optim import Optimizer
+from torch.optim.lr_scheduler import LambdaLR
 from tqdm import tqdm
 
 from chatsieve.lexicon import Lexicon
@@ -40,12 +42,7 @@ def fit(
         torch.optim.SparseAdam([learner.rows], schedule.embedding_rate),
     )
     steps = schedule.epochs * -(-len(_epoch(pools, swear_words, random)) // schedule.batch)
-    rates = [
-        torch.optim.lr_scheduler.LambdaLR(
-            optimiser, lambda step: min((step + 1) / (_WARM_UP * steps), 1 - step / steps)
-        )
-        for optimiser in optimisers
-    ]
+    rates = [rise_and_fall(optimiser, steps, _WARM_UP) for optimiser in optimisers]
     learner.train()
     with tqdm(total=steps, desc=title, unit="batch", mininterval=1) as progress:
         for _ in range(schedule.epochs):
@@ -61,6 +58,11 @@ def fit(
                     rate.step()
                 progress.update()
     learner.eval()
+
+
+def rise_and_fall(optimiser: Optimizer, steps: int, warm_up: float) -> LambdaLR:
+    """The rate rises over the `warm_up` share of the steps, then falls to 0."""
+    return LambdaLR(optimiser, lambda step: min((step + 1) / (warm_up * steps), 1 - step / steps))
 
 
 @torch.no_grad()

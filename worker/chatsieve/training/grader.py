@@ -10,6 +10,7 @@ from tqdm import tqdm
 from transformers import AutoModel, AutoTokenizer
 
 from chatsieve.training.examples import SENTIMENTS, Example
+from chatsieve.training.fitting import rise_and_fall
 from chatsieve.training.recipe import Grading
 
 _BATCH, _LONGEST = 32, 64  # texts; tokens
@@ -51,10 +52,8 @@ class Grader(nn.Module):
             {"params": self.encoder.parameters(), "lr": _RATE},
             {"params": self.head.parameters(), "lr": _HEAD_RATE},
         ]
-        optimiser, steps = torch.optim.AdamW(groups, fused=True), len(batches)
-        rate = torch.optim.lr_scheduler.LambdaLR(
-            optimiser, lambda step: min((step + 1) / (_WARM_UP * steps), 1 - step / steps)
-        )
+        optimiser = torch.optim.AdamW(groups, fused=True)
+        rate = rise_and_fall(optimiser, len(batches), _WARM_UP)
         for batch in tqdm(batches, "grader", unit="batch"):
             logits = self([texts[row] for row in batch])
             loss = 2 * functional.binary_cross_entropy_with_logits(logits[:, :2], grades[batch])

@@ -3,17 +3,15 @@
 A line is a row's fingerprint, a start, an end, and abuse and offensiveness in percent.
 """
 
-import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from chatsieve.training.examples import SHORT, Example
+from chatsieve.training.examples import SHORT, Example, word_spans
 from chatsieve.training.written import fingerprint
 
 _FILE = "grades.tsv"
-_WORD = re.compile(r"\S+")
 
 
 class Stretch(NamedTuple):
@@ -29,7 +27,7 @@ class Stretch(NamedTuple):
 def stretches(row: str, crops: int, random: Random) -> set[Stretch]:
     """The whole row, and up to so many runs of its words, which teach what each part adds."""
     found = {Stretch(row, 0, len(row))}
-    words = [word.span() for word in _WORD.finditer(row)]
+    words = word_spans(row)
     for _ in range(crops if len(words) > 2 else 0):
         length = random.randint(max(2, len(words) // 4), len(words) - 1)
         first = random.randint(0, len(words) - length)

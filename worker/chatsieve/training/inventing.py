@@ -1,6 +1,5 @@
 """Makes examples out of clean text, of the kinds that the data seldom shows."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from random import Random
@@ -8,9 +7,8 @@ from random import Random
 from msgspec.structs import replace
 
 from chatsieve.lexicon import Entry
-from chatsieve.training.examples import Example, Mark
+from chatsieve.training.examples import Example, Mark, word_spans
 
-_WORD = re.compile(r"\S+")
 _LONGEST_PART = 3
 _CONTEXT = 12  # characters kept on either side
 
@@ -25,7 +23,7 @@ def accidents(
     endings: dict[str, list[str]] = defaultdict(list)
     beginnings: dict[str, list[str]] = defaultdict(list)
     for text in clean:
-        for start, end in (word.span() for word in _WORD.finditer(text)):
+        for start, end in word_spans(text):
             # Parts of words only: "시 발" is a disguise.
             for length in range(1, min(_LONGEST_PART + 1, end - start)):
                 endings[text[end - length : end]].append(text[max(0, end - _CONTEXT) : end])
