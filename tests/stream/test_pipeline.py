@@ -2,9 +2,11 @@
 
 import asyncio
 import json
+from functools import partial
 
 import pytest
 from aiokafka import ConsumerRecord, TopicPartition
+from aiokafka.producer.message_accumulator import BatchBuilder
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from tests.stream.helpers import ATTACK, CHAT, CLEAN, DEAD_LETTERS, DECISIONS, ESCALATIONS
@@ -26,7 +28,8 @@ def moderator():
 def process(moderator, events, key=None, headers=()):
     """The values that each topic is given, under the smallest size limit."""
     layout = Layout(Settings(max_record_bytes=MIN_RECORD_BYTES))
-    routes = {topic: Route(1, layout.room(topic)) for topic in layout.outputs}
+    new_batch = partial(BatchBuilder, MIN_RECORD_BYTES, 0)
+    routes = {topic: Route(1, layout.room(topic), new_batch) for topic in layout.outputs}
     records = [
         ConsumerRecord(CHAT, 0, n, 1, 0, key, json.dumps(event).encode(), None, 0, 0, headers)
         for n, event in enumerate(events)
@@ -36,7 +39,7 @@ def process(moderator, events, key=None, headers=()):
 
     def spy(outbox, topic, origin, key, value, headers=()):
         if fits := add(outbox, topic, origin, key, value, headers):
-            sent[topic].append(value)
+            sent[topic].append(bytes(value))
         return fits
 
     with pytest.MonkeyPatch.context() as patch:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, final, get_args
 
 import msgspec
 from msgspec import Meta, Raw, Struct
@@ -51,6 +51,7 @@ class Event(Struct, gc=False):
     meta: Raw = NO_META  # kept as bytes, so that every number comes back as it was sent
 
 
+@final
 class Invalid(Struct):
     """A record that is not a valid event. `detail` never quotes it.
 
@@ -84,7 +85,8 @@ class Escalation(Decision, kw_only=True):
     original_text: str
 
 
-encode = msgspec.json.Encoder().encode
+_encoder = msgspec.json.Encoder()
+encode, encode_into = _encoder.encode, _encoder.encode_into
 
 
 class EventReader:

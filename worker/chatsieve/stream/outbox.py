@@ -3,7 +3,7 @@
 import asyncio
 import functools
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from aiokafka import AIOKafkaProducer
@@ -11,10 +11,7 @@ from aiokafka.errors import MessageSizeTooLargeError, RecordListTooLargeError
 from aiokafka.partitioner import murmur2
 from aiokafka.producer.message_accumulator import BatchBuilder
 
-from chatsieve.events import now_ms
-
 Headers = Sequence[tuple[str, bytes | None]]
-_Record = tuple[bytes | None, bytes | None, Headers]
 
 _MEMOISED_KEY_BYTES = 128
 
@@ -22,6 +19,7 @@ _MEMOISED_KEY_BYTES = 128
 class Route(NamedTuple):
     partitions: int
     room: int  # for one record's key, value and headers, in bytes
+    new_batch: Callable[[], BatchBuilder]
 
 
 class BatchTooLargeError(Exception):
@@ -45,17 +43,22 @@ _memoised_hash = functools.lru_cache(1 << 16)(_hash)
 
 
 class Outbox:
-    def __init__(self, routes: Mapping[str, Route]) -> None:
-        self.routes = routes
-        self._topics: dict[str, tuple[int, int, dict[int, list[_Record]]]] = {
-            topic: (partitions, room, defaultdict(list))
-            for topic, (partitions, room) in routes.items()
+    def __init__(self, routes: Mapping[str, Route], now: int) -> None:
+        self.routes, self._now = routes, now
+        self._topics: dict[str, tuple[int, int, dict[int, list[BatchBuilder]]]] = {
+            topic: (route.partitions, route.room, defaultdict(list))
+            for topic, route in routes.items()
         }
 
     def add(
-        self, topic: str, origin: int, key: bytes | None, value: bytes | None, headers: Headers = ()
+        self,
+        topic: str,
+        origin: int,
+        key: bytes | None,
+        value: bytes | bytearray | None,
+        headers: Headers = (),
     ) -> bool:
-        """Adds the record unless it is too large.
+        """Copies the record in, unless it is too large.
 
         A key picks its partition as in the Java client. Records without one stay in order too, by
         following `origin`, the partition that they came from.
@@ -68,7 +71,12 @@ class Outbox:
             origin = _memoised_hash(key) if len(key) <= _MEMOISED_KEY_BYTES else _hash(key)
         if len(value or b"") > room:
             return False
-        lanes[origin % partitions].append((key, value, headers))
+        lane, listed = lanes[origin % partitions], [*headers]
+        # A full batch refuses the record, and an empty one takes any.
+        while not (
+            lane and lane[-1].append(timestamp=self._now, key=key, value=value, headers=listed)
+        ):
+            lane.append(self.routes[topic].new_batch())
         return True
 
     async def send(self, producer: AIOKafkaProducer) -> None:
@@ -77,9 +85,9 @@ class Outbox:
         A partition has one batch in flight at a time, so none can overtake a rejected one.
         """
         queues = {
-            (topic, partition): _batches(producer, records)
+            (topic, partition): iter(batches)
             for topic, (_, _, lanes) in self._topics.items()
-            for partition, records in lanes.items()
+            for partition, batches in lanes.items()
         }
         while wave := {
             lane: batch for lane, queue in queues.items() if (batch := next(queue, None))
@@ -96,14 +104,3 @@ class Outbox:
                 if isinstance(outcome, BaseException):
                     outcome.add_note(f"sending to {topic}")
                     raise outcome
-
-
-def _batches(producer: AIOKafkaProducer, records: list[_Record]) -> Iterator[BatchBuilder]:
-    now = now_ms()
-    batch = producer.create_batch()
-    for key, value, headers in records:
-        # A full batch refuses the record, and an empty one takes any.
-        while batch.append(timestamp=now, key=key, value=value, headers=list(headers)) is None:
-            yield batch
-            batch = producer.create_batch()
-    yield batch

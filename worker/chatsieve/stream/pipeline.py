@@ -40,7 +40,7 @@ class Pipeline:
                     _expired(item) if (record.timestamp or oldest) < oldest else item
                     for record, item in zip(records, read, strict=True)
                 ]
-            events = [item for item in read if isinstance(item, Event)]
+            events = [item for item in read if type(item) is not Invalid]
             usual = self._layout.sources[partition.topic].policy
             items.append(read)
             texts += [event.text for event in events]

@@ -16,6 +16,7 @@ from chatsieve.events import (
     Invalid,
     decision,
     encode,
+    encode_into,
     now_ms,
     refusal,
 )
@@ -33,8 +34,8 @@ class Replies:
     """Call `answer` for each partition, then send `outbox`, then call `count`."""
 
     def __init__(self, layout: Layout, routes: Mapping[str, Route], version: str) -> None:
-        self.outbox = Outbox(routes)
         self._layout, self._version, self._now = layout, version, now_ms()
+        self.outbox = Outbox(routes, self._now)
         self._timestamps: list[int] = []
         self._actions: dict[str, list[str]] = {"chat": [], "comment": []}
         self._refusals: Counter[Cause] = Counter()
@@ -53,8 +54,9 @@ class Replies:
         source, origin = self._layout.sources[topic].kind, f"{topic}:{number}:"
         usual, now, version = self._layout.decisions, self._now, self._version
         add, actions, timestamps = self.outbox.add, self._actions[source], self._timestamps
+        encoded = bytearray()
         for record, item in zip(records, items, strict=True):
-            if not isinstance(item, Event):
+            if type(item) is Invalid:  # a quarter of the cost of isinstance
                 self._reject(record, source, item)
             elif (result := next(results)) is None:
                 self._reject(record, source, replace(_FAILED, event=item))
@@ -62,7 +64,8 @@ class Replies:
                 name, event_at = f"{origin}{record.offset}", record.timestamp or now
                 made = decision(item, result, name, source, event_at, now, version)
                 topic = usual if item.reply_to is None else self._reply_topic(item, made)
-                if not add(topic, number, record.key, encode(made), record.headers):
+                encode_into(made, encoded)
+                if not add(topic, number, record.key, encoded, record.headers):
                     self._reject(record, source, replace(_TOO_LARGE, event=item))
                     continue
                 actions.append(result.action)

@@ -132,9 +132,10 @@ class Session(ConsumerRebalanceListener):  # type: ignore[misc]
     async def _current_routes(self, delivery: Delivery) -> Mapping[str, Route]:
         """Topics can gain partitions while we run."""
         if time.monotonic() > self._routes_expire:
+            producer, room = delivery.producer, self._layout.room
             self._routes = {
                 name: Route(
-                    len(await delivery.producer.partitions_for(name)), self._layout.room(name)
+                    len(await producer.partitions_for(name)), room(name), producer.create_batch
                 )
                 for name in self._layout.outputs
             }
