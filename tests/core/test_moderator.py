@@ -56,6 +56,22 @@ def test_what_is_remembered_is_bounded_in_count_and_in_length(asked, filler):
     assert asked == ["아 시발", *filler, "아 시발"]
 
 
+def test_a_lone_clean_message_is_remembered_within_the_same_bound(asked):
+    moderator = Moderator(cache_entries=3)
+    for text in ("아 시발", "안녕", "안녕", "안녕", "아 시발", "파티 구해요", "네", "아 시발"):
+        moderator.moderate([text])
+    assert asked == ["아 시발"] * 2
+    ruled = moderator.with_rules([Entry("안녕", "always", "custom")], [])
+    assert [it.moderate(["안녕"])[0].text for it in (moderator, ruled)] == ["안녕", "**"]
+
+
+def test_each_text_of_a_large_batch_keeps_its_own_policy(moderator):
+    results = moderator.moderate(
+        ["아 시발 렉 걸렸다"] * 3000, ["default", "relaxed", "relaxed"] * 1000
+    )
+    assert [result.action for result in results] == ["mask", "allow", "allow"] * 1000
+
+
 def test_score_all_leaves_no_trace_on_other_policies():
     moderator = Moderator(policies={"all": Policy(score_all=True)})
     for names in (["all", "default"], ["default", "default"], ["default", "all"]):
@@ -120,6 +136,12 @@ def test_nor_on_a_large_batch_or_on_other_threads(moderator, forgetful):
     with ThreadPoolExecutor(4) as threads:
         alone = list(threads.map(lambda line: forgetful.moderate([line])[0], lines))
     assert moderator.moderate(lines) == alone
+
+
+def test_nor_on_the_lone_message_before_it(forgetful):
+    """Short ones share buffers. These cross each limit of size and of hits, and come back."""
+    texts = ["꺼져 " * hits + "가" * length for length in range(140) for hits in (7, 5, 1, 6, 2)]
+    assert [forgetful.moderate([text])[0] for text in texts] == forgetful.moderate(texts)
 
 
 def test_the_whole_of_a_long_text_is_examined(moderator):

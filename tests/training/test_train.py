@@ -12,12 +12,13 @@ from transformers import BertConfig, BertModel, BertTokenizer
 from chatsieve import Moderator
 from chatsieve.cli import cli
 from chatsieve.lexicon import Lexicon
-from chatsieve.model.bundle import read_bundle, shipped_folders
+from chatsieve.model.bundle import Calibration, Shape, read_bundle, shipped_folders
 from chatsieve.training.calibrating import score_terms
 from chatsieve.training.examples import Example
-from chatsieve.training.exporting import read_learner
+from chatsieve.training.exporting import read_learner, score_layers
 from chatsieve.training.fitting import read
 from chatsieve.training.grades import read_grades
+from chatsieve.training.network import Network
 from chatsieve.training.recipe import Schedule
 
 RECIPE = """
@@ -129,10 +130,19 @@ def test_torch_reads_a_bundle_back_as_onnx_runs_it(folder):
     learner = read_learner(bundle, bundle.entries, Schedule())
     ((_, logits),) = read(learner, [Example(text)], Lexicon(bundle.entries))
     fitted = bundle.manifest.calibration
-    terms = score_terms(logits)[0]
+    terms = score_terms(logits.abuse, logits.sentiment, logits.direct)[0]
     score = fitted.alpha * terms[0] + fitted.beta * terms[1] + fitted.gamma * terms[2] + fitted.bias
     served = Moderator().moderate([text])[0].score
     assert 100 * score.sigmoid().item() == pytest.approx(served, abs=0.15)
+
+
+@pytest.mark.parametrize("gates", [(), ("sentiment",), ("sentiment", "abuse")])
+def test_the_exported_score_is_the_formula_whatever_the_gates(gates):
+    torch.manual_seed(1)
+    network, features = Network(Shape(filters=4, gates=gates)), torch.rand(50, 12) * 9
+    terms = score_terms(*network.koas(features), network.direct(features))
+    exported = score_layers(network, Calibration(0.5, 2, 3, -1))(network.koas.with_gated(features))
+    assert torch.allclose(exported[:, 0], terms @ torch.tensor([0.5, 2, 3]) - 1, atol=1e-4)
 
 
 def test_the_shipped_thai_model_never_learns_from_the_tweets():

@@ -5,7 +5,7 @@ from codecs import utf_16_le_encode
 from chatsieve.lexicon import Hit
 from chatsieve.model.committee import Question, percents_of, score_of
 from chatsieve.policy import Policy
-from chatsieve.results import Action, Result, Span
+from chatsieve.results import Result, Span
 
 
 def confidence_of(hit: Hit, percent: int) -> float:
@@ -14,12 +14,10 @@ def confidence_of(hit: Hit, percent: int) -> float:
 
 def decide(text: str, question: Question, policy: Policy) -> Result:
     percents, score = percents_of(question.verdict), score_of(question.verdict)
-    action: Action = "allow"
-    reasons: list[str] = []
-    spans: list[Span] = []
-    covered = 0
-    for place, hit in enumerate(question.hits):
-        entry = hit.entry
+    result = Result("allow", text, score=score)  # half stay so, and never need lists of their own
+    covered, place = 0, -1
+    for hit in question.hits:
+        entry, place = hit.entry, place + 1
         if not entry.is_ruled_on:
             continue  # it only got the message its score
         confidence = confidence_of(hit, percents[place])
@@ -33,32 +31,35 @@ def decide(text: str, question: Question, policy: Policy) -> Result:
         if treatment == "allow":
             continue
         if treatment == "escalate":
-            action = "escalate"
-        if entry.category not in reasons:
-            reasons.append(entry.category)
+            result.action = "escalate"
+        if entry.category not in result.reasons:
+            result.reasons = [*result.reasons, entry.category]
         if entry.hides:
             start, end = hit.start, hit.end
-            _add(spans, Span(start, end, start, end, entry.term, entry.category, confidence))
+            _add(result, Span(start, end, start, end, entry.term, entry.category, confidence))
 
     if score >= policy.escalate_from:
-        action = "escalate"
-        reasons.append("offensive")
+        result.action, result.reasons = "escalate", [*result.reasons, "offensive"]
     elif score >= policy.borderline_from:
-        reasons.append("borderline")
-    if not spans:
-        return Result(action, text, spans, score, reasons)
-    if _utf16_length(text) != len(text):
-        _count_in_utf16(text, spans)
-    action = "mask" if action == "allow" else action
-    return Result(action, _masked(text, spans, policy.mask), spans, score, reasons)
+        result.reasons = [*result.reasons, "borderline"]
+    if spans := result.spans:
+        if _utf16_length(text) != len(text):
+            _count_in_utf16(text, spans)
+        if result.action == "allow":
+            result.action = "mask"
+        result.text = _masked(text, spans, policy.mask)
+    return result
 
 
-def _add(spans: list[Span], span: Span) -> None:
+def _add(result: Result, span: Span) -> None:
     """Hits come in order of start. Those that overlap become one span, named for the longest."""
-    if not spans or spans[-1].end <= span.start:
-        spans.append(span)
+    if not result.spans:
+        result.spans = [span]
         return
-    last = spans[-1]
+    last = result.spans[-1]
+    if last.end <= span.start:
+        result.spans.append(span)
+        return
     longest = span if len(span.term) > len(last.term) else last
     last.term, last.category = longest.term, longest.category
     last.end = last.end_utf16 = max(last.end, span.end)

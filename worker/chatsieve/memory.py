@@ -7,23 +7,29 @@ from chatsieve.model.committee import Question
 
 _CHARACTERS_AN_ENTRY = 64
 
+Search = Callable[[Sequence[str]], Mapping[int, Question]]
+
 
 class Memory:
     """Starts afresh when full, which costs far less than keeping track of the oldest.
 
     Each hit and every 64 characters count as an entry, so that the bound holds in bytes too.
-    Clean messages are not kept: searching one again is as quick as finding it in a large dict.
+    A clean message is kept only if it came alone. In a batch, searching one again is as quick as
+    finding it in a large dict.
     """
 
     def __init__(self, entries: int) -> None:
         self.entries = self._room = entries
-        self._known: dict[str, Question] = {}
+        self._known: dict[str, Question | None] = {}
 
-    def recall(
-        self, texts: Sequence[str], search: Callable[[Sequence[str]], Mapping[int, Question]]
-    ) -> list[Question | None]:
+    def recall(self, texts: Sequence[str], search: Search) -> list[Question | None]:
         """Each text's question, if it raises one. `search` gets a blank for each known text."""
         known = self._known
+        if len(texts) == 1:
+            if (text := texts[0]) not in known:
+                known[text] = lone = search(texts).get(0)
+                self._charge(len(lone.hits) if lone else 1, len(text))
+            return [known[text]]
         questions = [*map(known.get, texts)]
         if any(questions):
             if all(questions):
@@ -31,9 +37,15 @@ class Memory:
             texts = [*texts]
             for message in compress(count(), questions):
                 texts[message] = ""
+        hits = characters = 0
         for message, question in search(texts).items():
             questions[message] = known.setdefault(texts[message], question)
-            self._room -= len(question.hits) + len(question.text) // _CHARACTERS_AN_ENTRY
+            hits += len(question.hits)
+            characters += len(question.text)
+        self._charge(hits, characters)
+        return questions
+
+    def _charge(self, entries: int, characters: int) -> None:
+        self._room -= entries + characters // _CHARACTERS_AN_ENTRY
         if self._room < 0:
             self._known, self._room = {}, self.entries
-        return questions

@@ -20,7 +20,7 @@ from chatsieve.policy import SHIPPED_POLICIES, Policy, strictest
 from chatsieve.results import Action, Explanation, Result, Ruling
 from chatsieve.text import Batch
 
-_BATCH = 4096  # messages; past this, the arrays outgrow the processor's cache
+_BATCH = 1024  # messages; past this, the arrays outgrow the processor's cache
 _ALLOW: Iterable[Action] = repeat("allow")
 
 
@@ -41,7 +41,7 @@ class Moderator:
 
     Each of `bundles` replaces the shipped bundle of its language. Entries in the `lexicons` files
     replace earlier ones for the same term. `policies` add to the shipped ones, or replace them.
-    It remembers its findings for about `cache_entries` of the latest flagged messages.
+    It remembers its findings for about `cache_entries` of the latest messages.
     """
 
     def __init__(
@@ -86,21 +86,20 @@ class Moderator:
             raise TypeError("moderate() takes a list of texts; for one, pass [text]")
         if not isinstance(policy, str) and len(policy) != len(texts):
             raise ValueError(f"{len(policy)} policies for {len(texts)} texts")
-        if len(texts) <= _BATCH:
-            scan = self.scan(texts, policy)
-            if any(scan.questions):
-                self.infer(scan.unanswered())
-            return self.decide(scan)
-        results: list[Result] = []
-        for start in range(0, len(texts), _BATCH):
-            part = slice(start, start + _BATCH)
-            results += self.moderate(
-                texts[part], policy if isinstance(policy, str) else policy[part]
-            )
-        return results
+        scan = self.scan(texts, policy)
+        if any(scan.questions):
+            self.infer(scan.unanswered())
+        return self.decide(scan)
 
     def scan(self, texts: Sequence[str], policy: str | Sequence[str] = "default") -> Scan:
         """A remembered text comes with its verdict."""
+        if len(texts) > _BATCH:
+            questions: list[Question | None] = []
+            for start in range(0, len(texts), _BATCH):
+                part = slice(start, start + _BATCH)
+                named = policy if isinstance(policy, str) else policy[part]
+                questions += self.scan(texts[part], named).questions
+            return Scan(texts, policy, questions)
         if self._strictest.score_all and (scored := self._always_scored(policy, len(texts))):
             # These questions depend on the policy, so they are not remembered by their text.
             return Scan(texts, policy, [*map(self._search(texts, scored).get, range(len(texts)))])
@@ -120,11 +119,12 @@ class Moderator:
         """Every question must have its verdict."""
         texts, names, questions = scan.texts, scan.policy, scan.questions
         results = [*map(Result, _ALLOW, texts)]
-        for message in compress(count(), questions):
-            question = questions[message]
-            assert question
-            policy = self._policy(names if isinstance(names, str) else names[message])
-            results[message] = deciding.decide(texts[message], question, policy)
+        if any(questions):
+            for message in compress(count(), questions):
+                question = questions[message]
+                assert question
+                policy = self._policy(names if isinstance(names, str) else names[message])
+                results[message] = deciding.decide(texts[message], question, policy)
         known = self.policies
         if not (names in known if isinstance(names, str) else known.keys() >= set(names)):
             for result, name in zip(results, _each(names, len(texts)), strict=True):
@@ -158,7 +158,7 @@ class Moderator:
     def _search(self, texts: Sequence[str], scored: Sequence[int] = ()) -> dict[int, Question]:
         batch = Batch(texts)
         respelled = batch.respelled()
-        hits = self.lexicon.find(batch, respelled)
+        hits = self.lexicon.by_message(batch, respelled)
         return self._committee.questions(respelled, hits, scored) if hits or scored else {}
 
     def _policy(self, name: str) -> Policy:

@@ -1,7 +1,6 @@
 """A hit, and the rules that drop one for what stands around it."""
 
 import re
-from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -30,15 +29,27 @@ class Hit(Struct, gc=False):
         return self.entry.tier == "always" and self.form != edges.STRADDLING
 
 
-def position(hit: Hit) -> tuple[int, int, int]:
-    return hit.message, hit.start, -hit.end
+def standing(hits: list[Hit], text: str, respelled: str) -> list[Hit]:
+    """Those of a message's hits that nothing cancels, by start and longest first."""
+    if respelled is not text:
+        hits = _less_english(hits, text)
+    for hit in hits:
+        if hit.form >= edges.SPACED or hit.entry.tier == "allow":
+            hits = _less_compounds(_less_allowed(hits), text)
+            break
+    if len(hits) > 1:
+        hits.sort(key=_position)
+    return hits
 
 
-def less_english(hits: list[Hit], texts: Sequence[str], respelled: Sequence[str]) -> list[Hit]:
+def _position(hit: Hit) -> tuple[int, int]:
+    return hit.start, -hit.end
+
+
+def _less_english(hits: list[Hit], text: str) -> list[Hit]:
     """Drops a few keys of an English word that type a term, as in "[sha]rp" and "au[thori]ty"."""
 
     def is_chance(hit: Hit) -> bool:
-        text = texts[hit.message]
         left = text[max(0, hit.start - _MANY_LETTERS) : hit.start][::-1]
         right = text[hit.end : hit.end + _MANY_LETTERS]
         before, after = (len(_LETTERS.findall(side)[0]) for side in (left, right))
@@ -46,23 +57,16 @@ def less_english(hits: list[Hit], texts: Sequence[str], respelled: Sequence[str]
         is_short = hit.end - hit.start < _FEWEST_KEYS + bool(before) + is_amid
         return bool(hit.language) and is_short and text[hit.start : hit.end].isascii()
 
-    return [it for it in hits if texts[it.message] is respelled[it.message] or not is_chance(it)]
+    return [hit for hit in hits if hit.entry.tier == "allow" or not is_chance(hit)]
 
 
-def less_compounds(hits: list[Hit], texts: Sequence[str]) -> list[Hit]:
+def _less_compounds(hits: list[Hit], text: str) -> list[Hit]:
     """Drops a hit across spaces whose words speak for themselves, as in 병신 새끼 and 좆 같네."""
-    split = {hit.message for hit in hits if hit.form >= edges.SPACED}
-    if not split:
-        return hits
-    words = {
-        position(hit): hit
-        for hit in hits
-        if hit.message in split and hit.form < edges.SPACED and hit.entry.hides
-    }
+    words = {_position(hit): hit for hit in hits if hit.form < edges.SPACED and hit.entry.hides}
 
     def is_needed(hit: Hit) -> bool:
-        pieces = _WORD.finditer(texts[hit.message], hit.start, hit.end)
-        parts = [words.get((hit.message, piece.start(), -piece.end())) for piece in pieces]
+        pieces = _WORD.finditer(text, hit.start, hit.end)
+        parts = [words.get((piece.start(), -piece.end())) for piece in pieces]
         if hit.entry.tier == "always":  # as 개 새끼 is, of which only one word is listed
             return not (all(parts) or any(part and part.certain for part in parts))
         return not any(parts)
@@ -70,11 +74,11 @@ def less_compounds(hits: list[Hit], texts: Sequence[str]) -> list[Hit]:
     return [hit for hit in hits if hit.form < edges.SPACED or not hit.entry.hides or is_needed(hit)]
 
 
-def less_allowed(allowed: list[Hit], hits: list[Hit]) -> list[Hit]:
-    """The hits that no allowed stretch fully contains."""
-    reach: dict[tuple[int, int], int] = {}
-    for each in allowed:
-        for place in range(each.start, each.end):
-            key = each.message, place
-            reach[key] = max(each.end, reach.get(key, 0))
-    return [hit for hit in hits if reach.get((hit.message, hit.start), 0) < hit.end]
+def _less_allowed(hits: list[Hit]) -> list[Hit]:
+    """The hits that no `allow` term fully contains, which takes those terms out too."""
+    reach: dict[int, int] = {}
+    for hit in hits:
+        if hit.entry.tier == "allow":
+            for place in range(hit.start, hit.end):
+                reach[place] = max(hit.end, reach.get(place, 0))
+    return [hit for hit in hits if reach.get(hit.start, 0) < hit.end]

@@ -18,10 +18,10 @@ _BORDER, _SPACE = bytes([BORDER_LETTER]), bytes([SPACE_LETTER])
 # A spelling is one way to write an entry: its text, one of its accents or 0, and its `exact`
 # letters where it has accents or doubled letters that a hit must have too.
 Spelling = tuple[Entry, str, int, bytes]
-# A pattern is what the search hears, an accent that all its spellings need or 0, and those that
-# sound so and play the same role, best first. A hit is for the first that it fits.
-# Most false matches lack the accent, as 상 does for 썅.
-Pattern = tuple[bytes, int, tuple[Spelling, ...]]
+# A pattern is what the search hears; a letter that it does not hear, and how many of it all the
+# spellings have; and those that sound so and play the same role, best first. A hit is for the
+# first that it fits. Most false matches lack that letter, as 상 lacks an accent of 썅.
+Pattern = tuple[bytes, int, int, tuple[Spelling, ...]]
 
 
 def compile_patterns(entries: Sequence[Entry]) -> Iterator[tuple[Script, list[Pattern]]]:
@@ -56,7 +56,7 @@ def _patterns(script: Script, terms: list[tuple[Entry, str]]) -> list[Pattern]:
     roles: dict[tuple[bool, bool], dict[bytes, list[Spelling]]] = defaultdict(dict)
     for (entry, text), (heard, written), (spaced, _) in zip(terms, together, apart, strict=True):
         exact = b"" if written == heard else written
-        spelling = entry, text, min(_accents(exact, heard), default=0), exact
+        spelling = entry, text, max(set(exact).difference(heard), default=0), exact
         for sound in dict.fromkeys((heard, spaced)):
             roles[entry.tier == "allow", entry.is_harm].setdefault(sound, []).append(spelling)
     # Emptied as it is read, so that a large lexicon is never held twice.
@@ -64,14 +64,15 @@ def _patterns(script: Script, terms: list[tuple[Entry, str]]) -> list[Pattern]:
 
 
 def _pattern(heard: bytes, spellings: list[Spelling]) -> Pattern:
-    if len(spellings) == 1:
-        return heard, spellings[0][2], tuple(spellings)
-    shared = set.intersection(*(_accents(exact, heard) for *_, exact in spellings))
-    return heard, min(shared, default=0), tuple(sorted(spellings, key=_rank))
+    # The highest byte is the rarest: a doubled letter if there is one, else the last accent.
+    letter, times = max(
+        set.intersection(*(_unheard(exact, heard) for *_, exact in spellings)), default=(0, 0)
+    )
+    return heard, letter, times, tuple(sorted(spellings, key=_rank))
 
 
-def _accents(exact: bytes, heard: bytes) -> set[int]:
-    return set(exact).difference(heard)
+def _unheard(exact: bytes, heard: bytes) -> set[tuple[int, int]]:
+    return {(each, times) for each in exact if (times := exact.count(each)) > heard.count(each)}
 
 
 def _rank(spelling: Spelling) -> tuple[int, int]:

@@ -9,12 +9,14 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 from chatsieve.batches import batches
 from chatsieve.lexicon import edges
 from chatsieve.lexicon.entries import Entry, normal_form, overlaid
-from chatsieve.lexicon.hits import Hit, less_allowed, less_compounds, less_english, position
+from chatsieve.lexicon.hits import Hit, standing
 from chatsieve.lexicon.patterns import Pattern, compile_patterns
 from chatsieve.text import Batch
 from chatsieve.text.folding import Folded
 from chatsieve.text.script import Script
 from chatsieve.text.tables import ALPHABETS, COMBINING, LANGUAGES, SIGNALS
+
+Found = dict[int, list[Hit]]
 
 
 class Lexicon:
@@ -35,26 +37,26 @@ class Lexicon:
         changed._searches += (search.without(gone) for search in self._searches)
         return changed
 
-    def find(self, batch: Batch, respelled: Batch | None = None) -> list[Hit]:
-        """Hits by start, longest first, less those that an `allow` term contains.
+    def find(self, batch: Batch) -> list[Hit]:
+        """Every hit of `by_message`, in order of message."""
+        found = self.by_message(batch, batch.respelled())
+        return [hit for message in sorted(found) for hit in found[message]]
 
-        Pass `batch.respelled()` if it is already at hand.
-        """
-        respelled = respelled or batch.respelled()
-        hits: list[Hit] = []
-        allowed: list[Hit] = []
+    def by_message(self, batch: Batch, respelled: Batch) -> Found:
+        """The messages that have hits, each with its own by start, longest first."""
+        found: Found = {}
         for search in self._searches:
             source = respelled if search.language else batch
             if source.present & search.signal:
-                search.run(source, hits, allowed)
-        if hits and respelled is not batch:
-            hits = less_english(hits, batch.texts, respelled.texts)
-        if allowed:
-            hits = less_allowed(allowed, hits)
-        if len(hits) > 1:
-            hits = less_compounds(hits, batch.texts)
-            hits.sort(key=position)
-        return hits
+                search.run(source, found)
+        if not found:
+            return found
+        texts, respellings = batch.texts, respelled.texts
+        return {
+            message: kept
+            for message, hits in found.items()
+            if (kept := standing(hits, texts[message], respellings[message]))
+        }
 
 
 class _Search:
@@ -80,47 +82,49 @@ class _Search:
         narrowed._gone = self._gone | keys
         return narrowed
 
-    def run(self, batch: Batch, hits: list[Hit], allowed: list[Hit]) -> None:
+    def run(self, batch: Batch, found: Found) -> None:
         texts = batch.texts
-        messages: Sequence[int] = range(len(texts))
+        messages = None
         if len(texts) > 1 and 2 * batch.count(self.signal) < len(texts):
             messages = batch.having(self.signal)  # the rest, which are most, need no search
             batch = Batch([texts[message] for message in messages])
         folded = Folded(batch, self._alphabet)
         if matches := self._automaton.find_matches_as_indexes(folded.heard, True):
-            self._check(matches, folded, batch, messages, hits, allowed)
+            self._check(matches, folded, batch, messages, found)
 
     def _check(
         self,
         matches: list[tuple[int, int, int]],
         folded: Folded,
         batch: Batch,
-        messages: Sequence[int],
-        hits: list[Hit],
-        allowed: list[Hit],
+        messages: Sequence[int] | None,
+        found: Found,
     ) -> None:
         """Turns matches into hits, where the text as it was written bears them out."""
-        spelled, (in_written, slots) = folded.spelled.data, folded.origins()
-        text, written, starts = batch.joined, folded.written, batch.starts.tolist()
+        text, written, in_written = batch.joined, folded.written, folded.in_written()
+        starts: Sequence[int] = ()
         language, patterns, gone = self.language, self._patterns, self._gone
+        place = offset = limit = 0
         for pattern, first, after in matches:
-            _, accent, spellings = patterns[pattern]
+            _, unheard, times, spellings = patterns[pattern]
             right = in_written[after]
             letters = written[in_written[first - 1] + 1 : right]
-            if accent and accent not in letters:
+            if times and letters.count(unheard) < times:
                 continue
+            if not starts:  # most lone messages never get this far
+                starts, spelled, slots = batch.starts, folded.spelled.data, folded.slots()
             last = slots[in_written[after - 1]] >> 2
             if slots[right] >> 2 == last:
                 continue  # it ends inside a character, as 보지 does in 보직
             start, end = slots[in_written[first]] >> 2, last + 1
-            found = text[start:end]
-            if spelled[end] == spelled[last] or text[end] in COMBINING or found[0] in COMBINING:
+            seen = text[start:end]
+            if spelled[end] == spelled[last] or text[end] in COMBINING or seen[0] in COMBINING:
                 start, end = edges.widen(text, spelled, start, end)
             for entry, term, accent, exact in spellings:
                 if (accent and accent not in letters) or (gone and entry.key in gone):
                     continue
                 form = edges.AS_LISTED
-                if found != term:
+                if seen != term:
                     if exact and not edges.is_subsequence(exact, letters):
                         continue
                     form = edges.form_of(text, start, end, term)
@@ -132,8 +136,10 @@ class _Search:
                         continue
                 elif form >= edges.SPACED and edges.is_accident(text, start, end, entry):
                     break
-                place = bisect_right(starts, last) - 1
-                offset = starts[place]
-                hit = Hit(messages[place], start - offset, end - offset, entry, language, form)
-                (allowed if entry.tier == "allow" else hits).append(hit)
+                if last >= limit:  # matches come in order, so this is the next message with any
+                    place = bisect_right(starts, last, place) - 1
+                    offset, limit = starts[place], starts[place + 1]
+                    message = messages[place] if messages else place
+                    hits = found.setdefault(message, [])
+                hits.append(Hit(message, start - offset, end - offset, entry, language, form))
                 break

@@ -1,9 +1,9 @@
 """The languages' models together: each hit goes to one, and a message gets its highest score."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from chatsieve.lexicon import Hit
 from chatsieve.model.bundle import Bundle
@@ -46,24 +46,22 @@ class Committee:
         self.version = hashlib.sha256(checksums.encode()).hexdigest()[:12]
 
     def questions(
-        self, batch: Batch, hits: Iterable[Hit], also: Iterable[int]
+        self, batch: Batch, found: Mapping[int, list[Hit]], also: Iterable[int]
     ) -> dict[int, Question]:
         """By message: for those of a respelled batch that have hits, and `also` for these."""
         texts = batch.texts
         questions: dict[int, Question] = {}
+        for message, hits in found.items():
+            languages = 0
+            for hit in hits:
+                if not hit.language:
+                    hit.language = self._judge(hit, self._languages(batch, message))
+                languages |= hit.language
+            questions[message] = Question(texts[message], languages, hits)
         for message in also:
             if batch.traits[message]:  # or else there is nothing to read
-                languages = self._languages(batch, message) or self._first_language
-                questions[message] = Question(texts[message], languages, [])
-        for hit in hits:
-            message = hit.message
-            if not hit.language:
-                hit.language = self._judge(hit, self._languages(batch, message))
-            if question := questions.get(message):
-                question.languages |= hit.language
-                question.hits.append(hit)
-            else:
-                questions[message] = Question(texts[message], hit.language, [hit])
+                question = questions.setdefault(message, Question(texts[message], 0, []))
+                question.languages |= self._languages(batch, message) or self._first_language
         return questions
 
     def cache_key(self, question: Question) -> bytes:
@@ -71,8 +69,9 @@ class Committee:
             (hit.language, hit.start, hit.end, hit.form, hit.entry.term, hit.entry.is_harm)
             for hit in question.hits
         ]
-        exact = f"{self.version}{question.languages}{marks}{question.text}"
-        return hashlib.blake2b(exact.encode("utf-8", "surrogatepass"), digest_size=16).digest()
+        text = question.text.encode("utf-8", "surrogatepass")
+        exact = msgpack.encode((self.version, question.languages, marks, text))
+        return hashlib.blake2b(exact, digest_size=16).digest()
 
     def answer(self, questions: Sequence[Question]) -> list[bytes]:
         languages = {question.languages for question in questions}

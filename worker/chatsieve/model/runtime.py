@@ -1,17 +1,12 @@
-"""Runs a bundle's network with ONNX Runtime."""
+"""One language's model: messages and their hits in, verdicts out."""
 
-import os
 from collections.abc import Sequence
 
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # it reports its use, unless told before import
-
-import onnxruntime
-
 from chatsieve.lexicon import Hit
-from chatsieve.model.bundle import Bundle, BundleError
+from chatsieve.model.bundle import Bundle
+from chatsieve.model.graph import Graph
 from chatsieve.model.inputs import Encoder
 
-_ERRORS_ONLY = 3
 _CHARACTERS_A_RUN = 4_000  # keeps the activations in the processor's cache
 
 
@@ -20,16 +15,7 @@ class Model:
         self.checksum = bundle.manifest.sha256
         self._letters = bundle.letters
         self._encode = Encoder(bundle.manifest.shape, bundle.manifest.terms)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # workers scale by process
-        options.enable_mem_pattern = False  # it would plan anew for every batch size
-        options.log_severity_level = _ERRORS_ONLY
-        try:
-            self._session = onnxruntime.InferenceSession(
-                bundle.network, options, providers=["CPUExecutionProvider"]
-            )
-        except Exception as error:  # ONNX Runtime's errors share no narrower base
-            raise BundleError(f"bundle {bundle.folder} does not load: {error}") from error
+        self._graph = Graph(bundle)
 
     def run(self, texts: Sequence[str], hits: Sequence[Sequence[Hit]]) -> list[bytes]:
         """A verdict for each respelled text and its hits."""
@@ -45,15 +31,7 @@ class Model:
     def _run(self, texts: Sequence[str], hits: Sequence[Sequence[Hit]]) -> list[bytes]:
         rows, inside, owners, located, pooled = self._encode(texts, hits)
         taken = self._letters.take(rows, 0)
-        feed = {
-            "rows": taken,
-            "inside": inside,
-            "owners": owners,
-            "hits": located,
-            "pooled": pooled,
-        }
-        scores, confidences = self._session.run(("scores", "confidences"), feed)
-        tenths, percents = scores.tobytes(), confidences.tobytes()
+        tenths, percents = self._graph.run((taken, inside, owners, located, pooled))
         verdicts, score, start = [], 2, 1  # past the blanks
         for own in hits:
             end = start + len(own)

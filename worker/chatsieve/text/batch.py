@@ -10,8 +10,8 @@ from chatsieve.text.tables import BORDER, DISGUISES, TRAITS, UNSEEN, learn
 
 GAP = 2  # borders on either side of a message: as far as the model looks in one step
 _BETWEEN = BORDER * GAP
-_CODE = np.dtype("<u4")
-_any_of = np.bitwise_or.reduce
+_CODE, _INDEX = np.dtype("<u4"), np.dtype(np.intp)
+FEW_CHARACTERS = 64  # up to here, numpy takes longer to set up a step than Python takes to do it
 
 
 def lay_out(texts: Sequence[str]) -> tuple[str, NDArray[np.intp]]:
@@ -20,7 +20,16 @@ def lay_out(texts: Sequence[str]) -> tuple[str, NDArray[np.intp]]:
     if joined.count(BORDER) > GAP * (len(texts) + 1):
         return lay_out([text.replace(BORDER, "\N{ZERO WIDTH SPACE}") for text in texts])
     encoded = utf_32_le_encode(joined, "surrogatepass")[0]
-    return joined, np.frombuffer(encoded, _CODE).astype(np.intp)
+    return joined, np.frombuffer(encoded, _CODE).astype(_INDEX)
+
+
+def _any_of(traits: NDArray[np.uint16]) -> int:
+    if len(traits) > FEW_CHARACTERS:
+        return int(np.bitwise_or.reduce(traits))
+    present = 0
+    for each in traits.tolist():
+        present |= each
+    return present
 
 
 class Batch:
@@ -34,25 +43,22 @@ class Batch:
         self._starts: NDArray[np.intp] | None = None
         self._by_message: NDArray[np.uint16] | None = None
         while True:
-            self._by_character = TRAITS.take(self.codes)
-            self.present = int(_any_of(self._by_character))
+            self._by_character = TRAITS[self.codes]
+            self.present = _any_of(self._by_character)
             if not self.present & UNSEEN:
                 break
             learn(set(self.codes[self._by_character == UNSEEN].tolist()))
 
-    # Most single messages have no hit, and so never need these two.
     @property
-    def starts(self) -> NDArray[np.intp]:
+    def starts(self) -> Sequence[int]:
         """Where each message starts. One more start marks the end."""
-        if self._starts is None:
-            self._starts = np.logical_not(self.codes).nonzero()[0][::GAP] + GAP
-        return self._starts
+        return (GAP, len(self.joined)) if len(self.texts) == 1 else self._find_starts().tolist()
 
     @property
     def traits(self) -> NDArray[np.uint16]:
-        """Each message's trait bits."""
+        """Each message's trait bits. A lone message seldom needs them."""
         if self._by_message is None:
-            self._by_message = np.bitwise_or.reduceat(self._by_character, self.starts[:-1])
+            self._by_message = np.bitwise_or.reduceat(self._by_character, self._find_starts()[:-1])
         return self._by_message
 
     def count(self, trait: int) -> int:
@@ -81,3 +87,8 @@ class Batch:
         for message, respelling in changed.items():
             texts[message] = respelling
         return Batch(texts)
+
+    def _find_starts(self) -> NDArray[np.intp]:
+        if self._starts is None:
+            self._starts = np.logical_not(self.codes).nonzero()[0][::GAP] + GAP
+        return self._starts

@@ -26,10 +26,10 @@ DISGUISES = [(trait, script.respell) for script, trait in _MAY_DISGUISE.items()]
 TRAITS = np.full(_ROWS, UNSEEN, np.uint16)
 TRAITS[ord(BORDER)] = 0
 
-# The canonical lower-case character, as the model reads it; 0 where there is nothing to see.
-BORDER_GLYPH = _ROWS
-GLYPHS = np.zeros(_ROWS, np.uint32)
-GLYPHS[ord(BORDER)] = BORDER_GLYPH
+# How the model reads a character: its canonical lower case, or 0 where there is nothing to see,
+# and then 1 for a space.
+LOOKS = np.zeros((_ROWS, 2), np.uint32)
+LOOKS[ord(BORDER)] = _ROWS, 0
 
 COMBINING: set[str] = set()  # marks, and letters that start with one, as Thai ำ does
 
@@ -64,7 +64,7 @@ def learn(codes: Iterable[int]) -> None:
         if unicodedata.category(unicodedata.normalize("NFKD", chr(code))[0])[0] == "M":
             COMBINING.add(chr(code))
         char = canonical(chr(code))
-        GLYPHS[code] = 0 if char == FILLER else ord(char.lower()[0])
+        LOOKS[code] = 0 if char in (FILLER, " ") else ord(char.lower()[0]), char == " "
         traits = 0
         for script, alphabet in ALPHABETS.items():
             letters = " " if char == " " else script.spell(char)

@@ -14,7 +14,6 @@ from chatsieve.training.corpora import Graded
 from chatsieve.training.examples import NEGATIVE, POSITIVE, Example
 from chatsieve.training.fitting import read
 from chatsieve.training.learner import Learner
-from chatsieve.training.network import Logits
 from chatsieve.training.packing import hits_by_message
 
 # Moderators' time is dear, so escalation starts where nearly four in five deserve it.
@@ -22,10 +21,10 @@ _ESCALATION_PRECISION = 0.79
 _LEAST_GAP = 1.5  # logits between the thresholds: any less, and most scores would be 0 or 100
 
 
-def score_terms(logits: Logits) -> Tensor:
+def score_terms(abuse: Tensor, sentiment: Tensor, direct: Tensor) -> Tensor:
     """What alpha, beta and gamma multiply."""
-    y = torch.split(logits.sentiment, 1, dim=1)
-    return torch.cat((y[NEGATIVE] - y[POSITIVE].relu(), logits.abuse, logits.direct), 1)
+    y = torch.split(sentiment, 1, dim=1)
+    return torch.cat((y[NEGATIVE] - y[POSITIVE].relu(), abuse, direct), 1)
 
 
 def calibrate(learner: Learner, graded: Graded, lexicon: Lexicon) -> Calibration:
@@ -52,7 +51,7 @@ def _flagged(
     """The score's terms and the offensiveness of each example that would reach the model."""
     hits = hits_by_message(lexicon, [example.text for example in examples])
     flagged = [example for example, found in zip(examples, hits, strict=True) if found]
-    terms = torch.cat([score_terms(logits) for _, logits in read(learner, flagged, lexicon)])
+    terms = torch.cat([score_terms(*logits[:3]) for _, logits in read(learner, flagged, lexicon)])
     return terms, torch.tensor([each.offensiveness for each in flagged], dtype=torch.float32)
 
 

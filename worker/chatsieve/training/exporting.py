@@ -14,15 +14,16 @@ import onnx
 import torch
 from onnxscript import optimizer
 from torch import Tensor, nn
-from torch.nn import functional
 
 from chatsieve.lexicon import Entry, Hit
 from chatsieve.model import bundle
 from chatsieve.model.bundle import Bundle, Calibration, Manifest
+from chatsieve.model.graph import OUTPUTS
 from chatsieve.model.inputs import UNNAMED, Encoder, Inputs
 from chatsieve.text import Batch
 from chatsieve.training.calibrating import score_terms
 from chatsieve.training.learner import Learner
+from chatsieve.training.network import Network
 from chatsieve.training.recipe import Schedule
 
 
@@ -31,17 +32,13 @@ class Served(nn.Module):
 
     scale: Tensor
     hit_table: Tensor
-    factors: Tensor
-    bias: Tensor
 
     def __init__(self, learner: Learner, scale: Tensor, calibration: Calibration) -> None:
         super().__init__()
         self.network = learner.network
-        *factors, bias = msgspec.structs.astuple(calibration)
+        self.score = score_layers(learner.network, calibration)
         self.register_buffer("scale", scale.repeat(1, learner.shape.longest_ngram + 1))
         self.register_buffer("hit_table", learner.hit_table().detach())
-        self.register_buffer("factors", torch.tensor([factors]).float())
-        self.register_buffer("bias", torch.tensor([bias]).float())
 
     def forward(
         self, rows: Tensor, inside: Tensor, owners: Tensor, hits: Tensor, pooled: Tensor
@@ -49,9 +46,32 @@ class Served(nn.Module):
         # A product sums and rescales at once, and ONNX Runtime's ReduceSum is four times slower.
         letters = (self.scale @ rows.float().view(len(rows), -1)).view(-1, rows.shape[2])
         logits = self.network(letters, self.hit_table, inside, owners, hits, pooled)
-        scores = functional.linear(score_terms(logits), self.factors, self.bias)
+        scores = self.score(self.network.koas.with_gated(logits.features))
         tenths, percents = scores.sigmoid() * 1000, logits.hits.sigmoid() * 100
         return tenths.to(torch.int16), percents.to(torch.uint8)
+
+
+@torch.no_grad()
+def score_layers(network: Network, calibration: Calibration) -> nn.Module:
+    """The heads and the score's formula as two layers: a lone message pays for each operation.
+
+    The heads are linear, and the formula is linear on either side of zero in each of their outputs.
+    So their answers to unit vectors are the weights.
+    """
+    features = network.direct.in_features
+    width = network.koas.with_gated(torch.zeros(1, features)).shape[1]
+    units = torch.cat((torch.zeros(1, width), torch.eye(width)))
+    outputs = *network.koas.read(units), network.direct(units[:, :features])
+    answers, sizes = torch.cat(outputs, 1), [output.shape[1] for output in outputs]
+    sides = torch.cat((torch.eye(sum(sizes)), -torch.eye(sum(sizes))))
+    *factors, bias = msgspec.structs.astuple(calibration)
+
+    heads, formula = nn.Linear(width, len(sides)), nn.Linear(len(sides), 1)
+    heads.weight.copy_(sides @ (answers[1:] - answers[0]).T)
+    heads.bias.copy_(sides @ answers[0])
+    formula.weight.copy_(score_terms(*torch.split(sides, sizes, 1)) @ torch.tensor(factors).float())
+    formula.bias.fill_(bias)
+    return nn.Sequential(heads, nn.ReLU(), formula)
 
 
 def write_bundle(
@@ -91,7 +111,7 @@ def _to_onnx(served: Served, encode: Encoder, letters: Tensor) -> bytes:
             served,
             inputs,
             input_names=Inputs._fields,
-            output_names=["scores", "confidences"],
+            output_names=OUTPUTS,
             dynamic_shapes=({1: any_size}, *[{0: any_size}] * 4),
             opset_version=18,
             optimize=False,  # below instead, without folding weights: they must keep their names
@@ -101,6 +121,13 @@ def _to_onnx(served: Served, encode: Encoder, letters: Tensor) -> bytes:
     optimizer.optimize(program.model, input_size_limit=8)
     model = program.model_proto
     graph = model.graph
+    # The heads' own weights, which serving does not read, stay for fine-tuning.
+    named = {each.name for each in graph.initializer}
+    graph.initializer.extend(
+        onnx.numpy_helper.from_array(weights.numpy(), name)
+        for name, weights in served.network.state_dict(prefix="network.").items()
+        if name not in named
+    )
     values = (*graph.input, *graph.output, *graph.value_info, *graph.initializer)
     parts: list[Any] = [model, graph, *graph.node, *values]
     for part in parts:

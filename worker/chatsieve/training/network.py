@@ -33,11 +33,20 @@ class KoasHeads(nn.Module):
         self.sentiment = nn.Linear((2 + ("sentiment" in gates)) * filters, 3)
 
     def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
-        abuse, shared, sentiment = features.chunk(3, dim=1)
+        return self.read(self.with_gated(features))
+
+    def with_gated(self, features: Tensor) -> Tensor:
+        """The features, then what each gate lets through."""
+        abuse, _, sentiment = features.chunk(3, dim=1)
+        other = {"abuse": sentiment, "sentiment": abuse}
+        gated = [gate(other[task]).sigmoid() for task, gate in self.gates.items()]
+        return torch.cat([features, *gated], 1)
+
+    def read(self, with_gated: Tensor) -> tuple[Tensor, Tensor]:
+        abuse, shared, sentiment, *gated = with_gated.chunk(3 + len(self.gates), dim=1)
         read = {"abuse": [abuse, shared], "sentiment": [sentiment, shared]}
-        for task, other in zip(TASKS, (sentiment, abuse), strict=True):
-            if task in self.gates:
-                read[task].append(self.gates[task](other).sigmoid())
+        for task, passed in zip(self.gates, gated, strict=True):
+            read[task].append(passed)
         for_abuse, for_sentiment = (torch.cat(read[task], 1) for task in TASKS)
         return self.abuse(for_abuse), self.sentiment(for_sentiment)
 
@@ -82,10 +91,8 @@ class Network(nn.Module):
         local = self.tasks(flow).relu().squeeze(0).T
         features = self.dropout(max_by_owner(local, owners, pooled))
 
-        around = torch.cat((pick(edges, local), pick(message, features)), 1)
-        known = torch.cat(
-            (around.view(-1, 3 * local.shape[1]), marks.view(-1, 2 * marks.shape[2])), 1
-        )
+        parts = pick(edges, local), pick(message, features), marks
+        known = torch.cat([part.flatten(1) for part in parts], 1)
         rulings = self.ruling(self.hit(known).relu())
         abuse, sentiment = self.koas(features)
         return Logits(abuse, sentiment, self.direct(features), rulings.gather(1, is_harm), features)
@@ -93,14 +100,14 @@ class Network(nn.Module):
 
 def max_by_owner(rows: Tensor, owners: Tensor, pooled: Tensor) -> Tensor:
     """Max-pooling over each message of a packed batch, for rows that are never negative."""
-    zeros = pooled.expand(-1, rows.shape[1])
     if torch.onnx.is_in_onnx_export():
         # torch exports scatter_reduce element by element, at several times the cost.
         return torch.onnx.ops.symbolic(
             "ScatterND",
-            (zeros, owners, rows),
+            (pooled, owners, rows),
             {"reduction": "max"},
             dtype=rows.dtype,
-            shape=zeros.shape,
+            shape=pooled.shape,
         )
+    zeros = rows.new_zeros(len(pooled), rows.shape[1])  # a teacher is wider than its inputs say
     return zeros.scatter_reduce(0, owners.expand_as(rows), rows, "amax")

@@ -30,29 +30,28 @@ class Packed(NamedTuple):
 
 
 def hits_by_message(lexicon: Lexicon, texts: Sequence[str]) -> list[list[Hit]]:
-    return _grouped(lexicon.find(Batch(texts)), len(texts))
+    return _search(lexicon, texts)[1]
 
 
-def _grouped(hits: list[Hit], messages: int) -> list[list[Hit]]:
-    found: list[list[Hit]] = [[] for _ in range(messages)]
-    for hit in hits:
-        found[hit.message].append(hit)
-    return found
+def _search(lexicon: Lexicon, texts: Sequence[str]) -> tuple[Sequence[str], list[list[Hit]]]:
+    """The texts respelled, and the hits of each."""
+    batch = Batch(texts)
+    respelled = batch.respelled()
+    found = lexicon.by_message(batch, respelled)
+    return respelled.texts, [found.get(message, []) for message in range(len(texts))]
 
 
 def pack(
     examples: Sequence[Example], lexicon: Lexicon, encode: Encoder, random: Random | None = None
 ) -> Packed:
     """With `random`, for learning: some terms lose their name, and decoy hits are added."""
-    batch = Batch([example.text for example in examples])
-    respelled = batch.respelled()
-    by_message = _grouped(lexicon.find(batch, respelled), len(examples))
+    respelled, by_message = _search(lexicon, [example.text for example in examples])
     for message, own in enumerate(by_message):
         if random and random.random() < _DECOYS:
             own += _decoy(message, examples[message], own, random)
     hits = [hit for own in by_message for hit in own]
 
-    rows, inside, owners, located, pooled = encode(respelled.texts, by_message)
+    rows, inside, owners, located, pooled = encode(respelled, by_message)
     if random:
         located[[random.random() < _FORGET_TERM for _ in located], TERM] = UNNAMED
     padding, none = (0, -len(inside) % _POSITIONS_STEP), (0, 0)
