@@ -21,17 +21,8 @@ Arrays = tuple[NDArray[Any], ...]  # in the order of `Inputs`
 
 class Graph:
     def __init__(self, bundle: Bundle) -> None:
-        options = SessionOptions()
-        options.intra_op_num_threads = 1  # workers scale by process
-        options.enable_mem_pattern = False  # it would plan anew for every batch size
-        options.enable_cpu_mem_arena = False  # malloc is quicker, and gives memory back
-        options.log_severity_level = _ERRORS_ONLY
-        try:
-            self._session = InferenceSession(
-                bundle.network, options, providers=["CPUExecutionProvider"]
-            )
-        except Exception as error:  # ONNX Runtime's errors share no narrower base
-            raise BundleError(f"bundle {bundle.folder} does not load: {error}") from error
+        # A memory plan is kept for each size of input, which suits only the few bound ones.
+        self._session, self._planning = _load(bundle, plans=False), _load(bundle, plans=True)
         self._idle: dict[int, _Bound] = {}
 
     def run(self, inputs: Arrays) -> tuple[bytes, bytes]:
@@ -42,7 +33,7 @@ class Graph:
             scores, confidences = self._session.run(OUTPUTS, _named(inputs))
             return scores.tobytes(), confidences.tobytes()
         # Taken out while in use, so that threads never share one.
-        bound = self._idle.pop(size, None) or _Bound(self._session, inputs)
+        bound = self._idle.pop(size, None) or _Bound(self._planning, inputs)
         outputs = bound.run(inputs)
         self._idle[size] = bound
         return outputs
@@ -71,6 +62,18 @@ class _Bound:
         self._session.run_with_iobinding(self._binding)
         scores, confidences = self._outputs
         return scores.tobytes(), confidences.tobytes()
+
+
+def _load(bundle: Bundle, *, plans: bool) -> InferenceSession:
+    options = SessionOptions()
+    options.intra_op_num_threads = 1  # workers scale by process
+    options.enable_mem_pattern = plans
+    options.enable_cpu_mem_arena = False  # malloc is quicker, and gives memory back
+    options.log_severity_level = _ERRORS_ONLY
+    try:
+        return InferenceSession(bundle.network, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # ONNX Runtime's errors share no narrower base
+        raise BundleError(f"bundle {bundle.folder} does not load: {error}") from error
 
 
 def _named(inputs: Arrays) -> dict[str, NDArray[Any]]:

@@ -43,7 +43,7 @@ def _without_zeros(letters: NDArray[Any]) -> tuple[bytes, memoryview | None]:
     if len(letters) <= FEW_CHARACTERS:
         return letters.tobytes().translate(None, b"\0"), None
     places = _places(letters)
-    return letters.view(_LETTER)[places].tobytes(), places.data
+    return letters.view(_LETTER).take(places).tobytes(), places.data
 
 
 def _places(letters: NDArray[Any]) -> NDArray[np.intp]:
