@@ -25,6 +25,15 @@ def test_check_names_the_file_and_line_of_every_bad_entry(run, write):
     assert [line.split(": ")[1] for line in done.err.splitlines()] == ["bad.txt:2", "bad.txt:3"]
 
 
+def test_check_goes_on_past_an_empty_folder(run, write, tmp_path):
+    (tmp_path / "empty").mkdir()
+    write("good.txt", "format 1", "[always custom]", "골드천국")
+    done = run("lexicon", "check", write("bad.txt", "format 1", "loose"), "empty", "good.txt")
+    assert (done.status, done.out) == (2, "good.txt: 1 always\n")
+    assert "bad.txt:2" in done.err
+    assert "empty: the folder has no .txt files" in done.err
+
+
 @pytest.fixture(scope="module")
 def choices():
     terms = [*SELLERS, *ORDINARY, "시발", "세끼", "짱꼴라촌", "죽어", "ย", "용암군주"]

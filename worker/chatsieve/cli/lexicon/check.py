@@ -21,15 +21,19 @@ def command(paths: tuple[Path, ...]) -> None:
     from chatsieve.lexicon import TIERS, read_lexicon
     from chatsieve.lexicon.files import lexicon_files
 
-    problems = []
+    problems, files = [], []
     for path in paths:
-        for file in lexicon_files(path):
-            try:
-                tiers = Counter(entry.tier for entry in read_lexicon(file))
-            except ChatsieveError as error:
-                problems.append(str(error))
-            else:
-                counts = ", ".join(f"{tiers[tier]:,} {tier}" for tier in TIERS if tiers[tier])
-                click.echo(f"{printable(str(file))}: {counts or 'no entries'}")
+        try:
+            files += lexicon_files(path)
+        except ChatsieveError as error:
+            problems.append(str(error))
+    for file in files:
+        try:
+            tiers = Counter(entry.tier for entry in read_lexicon(file))
+        except ChatsieveError as error:
+            problems.append(str(error))
+        else:
+            counts = ", ".join(f"{tiers[tier]:,} {tier}" for tier in TIERS if tiers[tier])
+            click.echo(f"{printable(str(file))}: {counts or 'no entries'}")
     if problems:
         raise ChatsieveError("\n".join(problems))
