@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 
 from jamo import j2h
@@ -70,14 +71,16 @@ def may_disguise(char: str) -> bool:
 
 
 def respell(text: str) -> str:
-    return _BETWEEN_SYLLABLES.sub(_respell_stretch, mend_half_romanised(text))
+    return _BETWEEN_SYLLABLES.sub(_respell, mend_half_romanised(text))
 
 
-def _respell_stretch(match: re.Match[str]) -> str:
-    stretch = match[0]
-    return _respell_short(stretch) if len(stretch) <= _LONGEST_REMEMBERED else _respell(stretch)
+def _remembered(replace: Callable[[str], str]) -> Callable[[re.Match[str]], str]:
+    """A replacement for `sub` that keeps its short answers: ㅠㅠ comes again and again."""
+    short = lru_cache(maxsize=1 << 12)(replace)
+    return lambda match: (short if len(match[0]) <= _LONGEST_REMEMBERED else replace)(match[0])
 
 
+@_remembered
 def _respell(text: str) -> str:
     canonical = respelled = text
     if not text.isascii():
@@ -85,11 +88,8 @@ def _respell(text: str) -> str:
         canonical = plain(text)
         respelled = canonical if composed == text else plain(composed)
         respelled = _SYLLABLE.sub(_compose, _LOOK_ALIKE.sub(_as_jamo, respelled))
-    respelled = _KEYSTROKES.sub(lambda word: _retype(word[0]), respelled)
+    respelled = _KEYSTROKES.sub(_retype, respelled)
     return text if respelled == canonical else respelled
-
-
-_respell_short = lru_cache(maxsize=1 << 13)(_respell)  # ㅠㅠ and its like come again and again
 
 
 def _as_jamo(match: re.Match[str]) -> str:
@@ -100,7 +100,7 @@ def _compose(match: re.Match[str]) -> str:
     return padded(j2h(*(_TWO_KEYS.get(part, part) for part in match.groups() if part)), match[0])
 
 
-@lru_cache(maxsize=1 << 10)
+@_remembered
 def _retype(word: str) -> str:
     """The word as the same keys give it in Korean mode, if they give whole syllables."""
     typed = _SYLLABLE.sub(_compose, word.translate(_TYPED))
