@@ -35,7 +35,7 @@ class Inputs(NamedTuple):
     inside: NDArray[np.float32]  # (positions,): 0 between messages, else 1
     owners: NDArray[np.intp]  # (positions, 1): each one's message, from 1; 0 between them
     hits: NDArray[np.intp]  # (1 + hits, HIT_FIELDS), from first to last position
-    pooled: NDArray[np.float32]  # (1 + messages, features): zeros, where max-pooling starts
+    pooled: NDArray[np.float32]  # (1 + messages, 1): zeros, where max-pooling starts
 
 
 class Encoder:
@@ -43,7 +43,6 @@ class Encoder:
 
     def __init__(self, shape: Shape, terms: Iterable[str]) -> None:
         self._term_rows = {term: row for row, term in enumerate(terms, UNNAMED + 1)}
-        self._features = 3 * shape.filters
         count = shape.longest_ngram + 1
         weights = np.zeros((count, _WINDOW, 2), np.uint32)  # on: a space before it; the glyph
         weights[0, GAP, 1] = GLYPH_ROWS
@@ -73,7 +72,7 @@ class Encoder:
         located = np.array(fields, _INDEX).reshape(-1, len(HIT_FIELDS))
         located[:, :TERM] = positions.searchsorted(located[:, :TERM]) - _TO_LAST
         owned = np.array(owners, _INDEX).repeat(lengths)[positions]
-        pooled = np.zeros((len(texts) + 1, self._features), _REAL)
+        pooled = np.zeros((len(texts) + 1, 1), _REAL)
         return Inputs(
             rows.view(_ROW), owned.astype(_FLAG).astype(_REAL), owned[:, None], located, pooled
         )

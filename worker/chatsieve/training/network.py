@@ -100,14 +100,14 @@ class Network(nn.Module):
 
 def max_by_owner(rows: Tensor, owners: Tensor, pooled: Tensor) -> Tensor:
     """Max-pooling over each message of a packed batch, for rows that are never negative."""
+    zeros = pooled.expand(-1, rows.shape[1])
     if torch.onnx.is_in_onnx_export():
         # torch exports scatter_reduce element by element, at several times the cost.
         return torch.onnx.ops.symbolic(
             "ScatterND",
-            (pooled, owners, rows),
+            (zeros, owners, rows),
             {"reduction": "max"},
             dtype=rows.dtype,
-            shape=pooled.shape,
+            shape=zeros.shape,
         )
-    zeros = rows.new_zeros(len(pooled), rows.shape[1])  # a teacher is wider than its inputs say
     return zeros.scatter_reduce(0, owners.expand_as(rows), rows, "amax")
