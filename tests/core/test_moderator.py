@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import wordfreq
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from tests.core.strategies import chat, seeded
 
@@ -32,6 +32,12 @@ def asked(monkeypatch):
 @pytest.fixture(scope="module")
 def forgetful():
     return Moderator(cache_entries=0)
+
+
+@pytest.fixture(scope="module")
+def unusual(forgetful):
+    terms = "a발", "!!1", "🙂발", "..", "1"
+    return forgetful.with_rules([Entry(term, "always", "custom") for term in terms], [])
 
 
 def test_a_repeat_is_answered_once(asked):
@@ -136,6 +142,13 @@ def test_nor_on_a_large_batch_or_on_other_threads(moderator, forgetful):
     with ThreadPoolExecutor(4) as threads:
         alone = list(threads.map(lambda line: forgetful.moderate([line])[0], lines))
     assert moderator.moderate(lines) == alone
+
+
+@seeded
+@given(st.lists(st.text("발a@!1 .🙂ก", max_size=4), max_size=5))
+@example(["@발", "a"])
+def test_nor_with_terms_that_other_characters_can_spell(unusual, texts):
+    assert unusual.moderate(texts) == [unusual.moderate([text])[0] for text in texts]
 
 
 def test_nor_on_the_lone_message_before_it(forgetful):

@@ -15,9 +15,9 @@ def confidence_of(hit: Hit, percent: int) -> float:
 def decide(text: str, question: Question, policy: Policy) -> Result:
     percents, score = percents_of(question.verdict), score_of(question.verdict)
     result = Result("allow", text, score=score)  # half stay so, and never need lists of their own
-    covered, place = 0, -1
-    for hit in question.hits:
-        entry, place = hit.entry, place + 1
+    covered = 0
+    for place, hit in enumerate(question.hits):
+        entry = hit.entry
         if not entry.is_ruled_on:
             continue  # it only got the message its score
         confidence = confidence_of(hit, percents[place])

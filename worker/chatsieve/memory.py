@@ -1,4 +1,4 @@
-"""The latest flagged messages, with their hits and verdicts. One chat line in five is a repeat."""
+"""The latest messages, with their hits and verdicts. One chat line in five is a repeat."""
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import compress, count

@@ -119,7 +119,7 @@ class Moderator:
         """Every question must have its verdict."""
         texts, names, questions = scan.texts, scan.policy, scan.questions
         results = [*map(Result, _ALLOW, texts)]
-        if any(questions):
+        if any(questions):  # most lone messages have none, and skip setting up the loop
             for message in compress(count(), questions):
                 question = questions[message]
                 assert question

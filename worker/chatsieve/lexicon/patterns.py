@@ -18,8 +18,8 @@ _BORDER, _SPACE = bytes([BORDER_LETTER]), bytes([SPACE_LETTER])
 # A spelling is one way to write an entry: its text, one of its accents or 0, and its `exact`
 # letters where it has accents or doubled letters that a hit must have too.
 Spelling = tuple[Entry, str, int, bytes]
-# A pattern is what the search hears; a letter that it does not hear, and how many of it all the
-# spellings have; and those that sound so and play the same role, best first. A hit is for the
+# A pattern is what the search hears; an accent or doubled letter that all its spellings need, and
+# how many times; and those that sound so and play the same role, best first. A hit is for the
 # first that it fits. Most false matches lack that letter, as 상 lacks an accent of 썅.
 Pattern = tuple[bytes, int, int, tuple[Spelling, ...]]
 

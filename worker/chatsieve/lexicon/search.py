@@ -85,8 +85,10 @@ class _Search:
     def run(self, batch: Batch, found: Found) -> None:
         texts = batch.texts
         messages = None
-        if len(texts) > 1 and 2 * batch.count(self.signal) < len(texts):
-            messages = batch.having(self.signal)  # the rest, which are most, need no search
+        # A language's letters all signal it, so leaving the other messages in only costs time.
+        # In another script they could match, as @ does for a, though not if they came alone.
+        if len(texts) > 1 and not (self.language and 2 * batch.count(self.signal) > len(texts)):
+            messages = batch.having(self.signal)
             batch = Batch([texts[message] for message in messages])
         folded = Folded(batch, self._alphabet)
         if matches := self._automaton.find_matches_as_indexes(folded.heard, True):
@@ -106,10 +108,10 @@ class _Search:
         language, patterns, gone = self.language, self._patterns, self._gone
         place = offset = limit = 0
         for pattern, first, after in matches:
-            _, unheard, times, spellings = patterns[pattern]
+            _, needed, times, spellings = patterns[pattern]
             right = in_written[after]
             letters = written[in_written[first - 1] + 1 : right]
-            if times and letters.count(unheard) < times:
+            if times and letters.count(needed) < times:
                 continue
             if not starts:  # most lone messages never get this far
                 starts, spelled, slots = batch.starts, folded.spelled.data, folded.slots()

@@ -14,7 +14,7 @@ from chatsieve.model.inputs import HIT_FIELDS, Inputs
 
 OUTPUTS = "scores", "confidences"
 _ERRORS_ONLY = 3
-_FEW_POSITIONS, _FEW_HITS, _ONE_MESSAGE = 128, 6, 2  # with their blanks
+_FEW_POSITIONS, _FEW_HITS = 128, 6  # enough for most chat lines
 
 Arrays = tuple[NDArray[Any], ...]  # in the order of `Inputs`
 
@@ -26,10 +26,10 @@ class Graph:
         self._idle: dict[int, _Bound] = {}
 
     def run(self, inputs: Arrays) -> tuple[bytes, bytes]:
-        """The confidences may end with those of more blanks."""
+        """The scores and the confidences. The latter may end with those of extra blank hits."""
         _, inside, _, hits, pooled = inputs
-        size = len(inside)
-        if size > _FEW_POSITIONS or len(hits) > _FEW_HITS or len(pooled) > _ONE_MESSAGE:
+        size, messages = len(inside), len(pooled) - 1
+        if messages != 1 or size > _FEW_POSITIONS or len(hits) > _FEW_HITS:
             scores, confidences = self._session.run(OUTPUTS, _named(inputs))
             return scores.tobytes(), confidences.tobytes()
         # Taken out while in use, so that threads never share one.

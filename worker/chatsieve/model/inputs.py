@@ -57,6 +57,8 @@ class Encoder:
 
     def __call__(self, texts: Sequence[str], hits: Iterable[Iterable[Hit]]) -> Inputs:
         """`texts` have been through a Batch and respelled, and `hits` has those of each."""
+        # letters:    | | | first text | | second | | | | … as many borders as fill the last step
+        # positions:      | firsttext  | | second | | | …
         looks = LOOKS.take(lay_out(("", *texts, *_PADDING))[1], 0)
         # Read half a row out of step, each glyph comes after the mark of a space before it.
         letters = np.ndarray((len(looks) - 1, 2), _WORD, looks, 4)
@@ -81,7 +83,7 @@ class Encoder:
         self, texts: Sequence[str], hits: Iterable[Iterable[Hit]]
     ) -> tuple[list[int], list[int], list[int]]:
         """The hits' fields, by character; then each message and gap, as its owner and length."""
-        row_of, offset = self._term_rows.get, 2 * GAP - 1
+        row_of, offset = self._term_rows.get, 2 * GAP - 1  # the borders before the first text
         fields, owners, lengths = [0, offset, 0, 0, 0, 0], [0], [offset]
         for message, own in enumerate(hits, 1):
             for hit in own:
