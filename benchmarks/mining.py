@@ -1,6 +1,6 @@
 """Withholds a fifth of the lexicon, mines the `train` rows, and reports what comes back.
 
-python -m benchmarks.mining DATA_FOLDER [BUNDLE...]
+python -m benchmarks.mining CORPORA [BUNDLE...]
 
 Precision rests on mining_labels.tsv (model-labelled): 1 for a swear word, slur, obscenity, insult
 or threat, with or without an ending; 0 for a topic, a name, a fragment, or an ordinary word beside
@@ -9,9 +9,10 @@ a swear word. A candidate without a label counts as wrong, and is printed so tha
 
 import csv
 import hashlib
-import sys
 from collections import Counter
 from pathlib import Path
+
+import click
 
 from chatsieve import Moderator
 from chatsieve.files import Source, read_texts
@@ -58,6 +59,9 @@ def recovered(full, withheld, candidates):
     return spelled | {term for term in withheld if any(found in term for found in terms)}
 
 
+@click.command(help=__doc__)
+@click.argument("data", metavar="CORPORA", type=click.Path(True, False, path_type=Path))
+@click.argument("bundles", nargs=-1)
 def main(data, bundles):
     with LABELS.open(encoding="utf-8") as file:
         abusive = {
@@ -99,4 +103,4 @@ def main(data, bundles):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:])
+    main()

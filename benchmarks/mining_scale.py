@@ -1,6 +1,6 @@
 """Time and peak memory of `chatsieve lexicon mine` as the log grows.
 
-python -m benchmarks.mining_scale DATA_FOLDER
+python -m benchmarks.mining_scale CORPORA
 
 Each line joins halves of two `train` rows, so that few repeat and new words keep coming.
 """
@@ -12,12 +12,15 @@ import sys
 import tempfile
 from pathlib import Path
 
+import click
 from benchmarks.mining import CORPORA, train_rows
 
 SIZES = (100_000, 1_000_000)
 HALF = 20  # characters
 
 
+@click.command(help=__doc__)
+@click.argument("data", metavar="CORPORA", type=click.Path(True, False, path_type=Path))
 def main(data):
     rows = [" ".join(text.split()) for language in CORPORA for text in train_rows(data, language)]
     chance = random.Random(0)
@@ -36,4 +39,4 @@ def main(data):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()

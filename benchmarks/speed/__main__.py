@@ -36,7 +36,7 @@ _PAGE = ROOT / "docs/speed.md"
     "--data",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     default="../shared/data",
-    help="The folder of corpora that docs/training.md describes.",
+    help="The folder of corpora that docs/corpora.md describes.",
 )
 @click.option("--split", type=click.Choice(["dev", "test"]), default="test", help="Tune on dev.")
 @click.option("--rounds", type=click.IntRange(1), default=3, help="Measurements for a median.")

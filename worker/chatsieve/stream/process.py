@@ -1,6 +1,7 @@
 """Runs a service, the worker or the desk, as a Faust process."""
 
 import asyncio
+import logging
 
 import faust
 
@@ -29,5 +30,7 @@ class MainService(faust.Service):
 
 
 class DisklessApp(faust.App):
+    logger = logging.getLogger("faust.app")  # or Faust's notes would pass for ours
+
     async def on_first_start(self) -> None:
         """Faust would make a data folder."""
