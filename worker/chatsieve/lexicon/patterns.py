@@ -3,6 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 
 from chatsieve.batches import batches
 from chatsieve.lexicon.entries import TIERS, Entry
@@ -18,13 +19,16 @@ _BORDER, _SPACE = bytes([BORDER_LETTER]), bytes([SPACE_LETTER])
 # A spelling is one way to write an entry: its text, one of its accents or 0, and its `exact`
 # letters where it has accents or doubled letters that a hit must have too.
 Spelling = tuple[Entry, str, int, bytes]
-# A pattern is what the search hears; an accent or doubled letter that all its spellings need, and
-# how many times; and those that sound so and play the same role, best first. A hit is for the
-# first that it fits. Most false matches lack that letter, as 상 lacks an accent of 썅.
-Pattern = tuple[bytes, int, int, tuple[Spelling, ...]]
+# A pattern is an accent or doubled letter that all its spellings need, and how many times; and
+# the spellings that sound alike and play the same role, best first. A hit is for the first that it
+# fits. Most false matches lack that letter, as 상 lacks an accent of 썅.
+Pattern = tuple[int, int, tuple[Spelling, ...]]
 
 
-def compile_patterns(entries: Sequence[Entry]) -> Iterator[tuple[Script, list[Pattern]]]:
+def compile_patterns(
+    entries: Sequence[Entry],
+) -> Iterator[tuple[Script, list[bytes], list[Pattern]]]:
+    """For each script, what the search listens for, and the pattern of each such sound."""
     written = Batch([entry.key for entry in entries])
     by_script: dict[Script, list[tuple[Entry, str]]] = defaultdict(list)
     for entry, text, respelled, traits in zip(
@@ -36,7 +40,7 @@ def compile_patterns(entries: Sequence[Entry]) -> Iterator[tuple[Script, list[Pa
         by_script[script] += ((entry, way) for way in sorted(ways))
         if entry.hides and (roman := script.romanise(text)):
             by_script[WORDS].append((entry, roman))
-    return ((script, _patterns(script, terms)) for script, terms in by_script.items())
+    return ((script, *_patterns(script, terms)) for script, terms in by_script.items())
 
 
 def _script_of(traits: int) -> Script:
@@ -49,7 +53,7 @@ def _script_of(traits: int) -> Script:
     return scripts[0] if len(scripts) == 1 else WORDS
 
 
-def _patterns(script: Script, terms: list[tuple[Entry, str]]) -> list[Pattern]:
+def _patterns(script: Script, terms: list[tuple[Entry, str]]) -> tuple[list[bytes], list[Pattern]]:
     # Repeats collapse only within a word, so "a s s" does not sound like "ass".
     together = _fold_each(script, (text for _, text in terms))
     apart = _fold_each(script, (" ".join(text) for _, text in terms))
@@ -59,20 +63,21 @@ def _patterns(script: Script, terms: list[tuple[Entry, str]]) -> list[Pattern]:
         spelling = entry, text, max(set(exact).difference(heard), default=0), exact
         for sound in dict.fromkeys((heard, spaced)):
             roles[entry.tier == "allow", entry.is_harm].setdefault(sound, []).append(spelling)
+    sounds = [sound for groups in roles.values() for sound in reversed(groups)]
     # Emptied as it is read, so that a large lexicon is never held twice.
-    return [_pattern(*groups.popitem()) for groups in roles.values() for _ in range(len(groups))]
+    return sounds, [
+        _pattern(*groups.popitem()) for groups in roles.values() for _ in range(len(groups))
+    ]
 
 
 def _pattern(heard: bytes, spellings: list[Spelling]) -> Pattern:
+    spellings.sort(key=_rank)
+    exacts = [exact for *_, exact in spellings]
     # The highest byte is the rarest: a doubled letter if there is one, else the last accent.
-    letter, times = max(
-        set.intersection(*(_unheard(exact, heard) for *_, exact in spellings)), default=(0, 0)
-    )
-    return heard, letter, times, tuple(sorted(spellings, key=_rank))
-
-
-def _unheard(exact: bytes, heard: bytes) -> set[tuple[int, int]]:
-    return {(each, times) for each in exact if (times := exact.count(each)) > heard.count(each)}
+    for letter in sorted(set(exacts[0]), reverse=True):
+        if (times := min(map(bytes.count, exacts, repeat(letter)))) > heard.count(letter):
+            return letter, times, tuple(spellings)
+    return 0, 0, tuple(spellings)
 
 
 def _rank(spelling: Spelling) -> tuple[int, int]:

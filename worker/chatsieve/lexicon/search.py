@@ -62,7 +62,7 @@ class Lexicon:
 class _Search:
     """The terms of one script."""
 
-    def __init__(self, script: Script, patterns: list[Pattern]) -> None:
+    def __init__(self, script: Script, sounds: list[bytes], patterns: list[Pattern]) -> None:
         self.signal = SIGNALS[script]
         self.language = self.signal if script in LANGUAGES else 0
         # A term of two languages is spelled in a third script, which it does not signal.
@@ -73,9 +73,7 @@ class _Search:
         self._alphabet = ALPHABETS[script]
         self._patterns = patterns
         # A DFA is no faster, since at a kilobyte a state it outgrows the processor's cache.
-        self._automaton = BytesAhoCorasick(
-            [heard for heard, *_ in patterns], implementation=Implementation.ContiguousNFA
-        )
+        self._automaton = BytesAhoCorasick(sounds, implementation=Implementation.ContiguousNFA)
 
     def without(self, keys: set[str]) -> "_Search":
         narrowed = copy.copy(self)
@@ -108,7 +106,7 @@ class _Search:
         language, patterns, gone = self.language, self._patterns, self._gone
         place = offset = limit = 0
         for pattern, first, after in matches:
-            _, needed, times, spellings = patterns[pattern]
+            needed, times, spellings = patterns[pattern]
             right = in_written[after]
             letters = written[in_written[first - 1] + 1 : right]
             if times and letters.count(needed) < times:
