@@ -7,7 +7,7 @@ from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 
 Fetched = list[tuple[TopicPartition, list[ConsumerRecord]]]
 
-MAX_RECORDS = 8192
+MAX_RECORDS = 4096  # twice as many save little time, and a crash would repeat more decisions
 _MAX_BYTES = 1_000_000
 # Records are unpacked a few at a time, because a small compressed fetch can hold many huge ones.
 _STEP = 64
