@@ -33,7 +33,7 @@ def standing(hits: list[Hit], text: str, respelled: str) -> list[Hit]:
     """Those of a message's hits that nothing cancels, by start and longest first."""
     if respelled is not text:
         hits = _less_english(hits, text)
-    for hit in hits:
+    for hit in hits:  # `any` and its generator would cost more than the rest
         if hit.form >= edges.SPACED or hit.entry.tier == "allow":
             hits = _less_compounds(_less_allowed(hits), text)
             break

@@ -63,11 +63,13 @@ def _patterns(script: Script, terms: list[tuple[Entry, str]]) -> tuple[list[byte
         spelling = entry, text, max(set(exact).difference(heard), default=0), exact
         for sound in dict.fromkeys((heard, spaced)):
             roles[entry.tier == "allow", entry.is_harm].setdefault(sound, []).append(spelling)
-    sounds = [sound for groups in roles.values() for sound in reversed(groups)]
-    # Emptied as it is read, so that a large lexicon is never held twice.
-    return sounds, [
-        _pattern(*groups.popitem()) for groups in roles.values() for _ in range(len(groups))
-    ]
+    sounds, patterns = [], []
+    for groups in roles.values():
+        while groups:  # emptied as it is read, so that a large lexicon is never held twice
+            sound, spellings = groups.popitem()
+            sounds.append(sound)
+            patterns.append(_pattern(sound, spellings))
+    return sounds, patterns
 
 
 def _pattern(heard: bytes, spellings: list[Spelling]) -> Pattern:
