@@ -3,7 +3,6 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import repeat
 
 from chatsieve.batches import batches
 from chatsieve.lexicon.entries import TIERS, Entry
@@ -73,12 +72,15 @@ def _patterns(script: Script, terms: list[tuple[Entry, str]]) -> tuple[list[byte
 
 
 def _pattern(heard: bytes, spellings: list[Spelling]) -> Pattern:
-    spellings.sort(key=_rank)
-    exacts = [exact for *_, exact in spellings]
+    if len(spellings) > 1:
+        spellings.sort(key=_rank)
+    *_, first = spellings[0]
     # The highest byte is the rarest: a doubled letter if there is one, else the last accent.
-    for letter in sorted(set(exacts[0]), reverse=True):
-        if (times := min(map(bytes.count, exacts, repeat(letter)))) > heard.count(letter):
-            return letter, times, tuple(spellings)
+    for letter in sorted(set(first), reverse=True):
+        if first.count(letter) > (audible := heard.count(letter)):
+            times = min([exact.count(letter) for _, _, _, exact in spellings])
+            if times > audible:
+                return letter, times, tuple(spellings)
     return 0, 0, tuple(spellings)
 
 

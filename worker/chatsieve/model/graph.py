@@ -68,7 +68,7 @@ def _load(bundle: Bundle, *, plans: bool) -> InferenceSession:
     options = SessionOptions()
     options.intra_op_num_threads = 1  # workers scale by process
     options.enable_mem_pattern = plans
-    options.enable_cpu_mem_arena = False  # malloc is quicker, and gives memory back
+    options.enable_cpu_mem_arena = not plans  # malloc is quicker for small buffers only
     options.log_severity_level = _ERRORS_ONLY
     try:
         return InferenceSession(bundle.network, options, providers=["CPUExecutionProvider"])
