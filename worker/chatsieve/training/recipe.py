@@ -76,9 +76,7 @@ class Recipe(Struct, forbid_unknown_fields=True):
     grading: Grading | None = None
     written: float = 2  # how often an epoch sees each line in data/*.tsv
     short_weight: float = 1  # of the short ones among them
-    labelled: float = (
-        1  # how often it sees each row of hit-labels.tsv, on top of its corpus's share
-    )
+    labelled: float = 1  # how often it sees each row of hit-labels.tsv, beyond its corpus's share
     invented: int = 0  # how many accidents an epoch sees, and how many scraps; see `inventing`
     invented_weight: float = 1
     hiding_bias: float = 0  # added to the logit that hides a hit, once it is trained

@@ -27,7 +27,7 @@ _REHEARSED = 3000  # written lines an epoch, so that the model keeps what it kne
 
 def main_language(rows: Sequence[Labelled]) -> str:
     batch = Batch([row.text for row in rows])
-    return max(LANGUAGES, key=lambda language: len(batch.having(SIGNALS[language]))).name
+    return max(LANGUAGES, key=lambda language: batch.count(SIGNALS[language])).name
 
 
 def held_apart(rows: Sequence[Labelled]) -> tuple[list[Labelled], list[Labelled]]:
